@@ -1,0 +1,112 @@
+// Drives the real DSH, with this checkout linked as a plugin, against a scripted model. Nothing leaves loopback.
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { existsSync, readdirSync, writeFileSync } from 'node:fs'
+import { basename, join } from 'node:path'
+import { text } from 'node:stream/consumers'
+import { DSH_BIN, HOST_PATH, installHost, NODE, ROOT } from './install.js'
+import { startModel, toolResults } from './model.js'
+import { scratch } from './scratch.js'
+
+export { DSH_BIN, HOST_PACKAGES, HOST_PATH, importHost, installHost, NODE, ROOT } from './install.js'
+export { bash, call, startModel, together, toolResults } from './model.js'
+export { scratch }
+
+/** These would reach the network, or take a scripted turn. */
+const OFFLINE_ROWS = ['session-title-llm', 'session-telemetry-otel', 'web-search-deepseek']
+
+/** Starts `dsh` and returns the child process. `modelUrl` is that of `startModel`. */
+export function spawnDsh(args, { home, cwd = home, modelUrl, env, timeoutMs = 180_000 }) {
+  installHost()
+  const isInherited = ([key]) => key === 'DSH_PITH_ENGINE' || !/^(DSH_|DEEPSEEK_|NODE_TEST_|PATH$)/i.test(key)
+  return spawn(NODE, [DSH_BIN, ...args], {
+    cwd,
+    timeout: timeoutMs,
+    killSignal: 'SIGKILL',
+    stdio: ['ignore', 'pipe', 'pipe'],
+    env: {
+      ...Object.fromEntries(Object.entries(process.env).filter(isInherited)),
+      PATH: HOST_PATH,
+      DSH_HOME: home,
+      DSH_AGENTS_HOME: join(home, 'agents'),
+      DSH_TELEMETRY_DISABLED: '1',
+      DEEPSEEK_API_KEY: 'scripted',
+      ...(modelUrl && { DEEPSEEK_BASE_URL: modelUrl, DEEPSEEK_SEARCH_BASE_URL: modelUrl }),
+      ...env,
+    },
+  })
+}
+
+/** Waits for a child process: `{ code, signal, stdout, stderr }`. */
+export async function finished(child) {
+  const [stdout, stderr, [code, signal]] = await Promise.all([
+    text(child.stdout),
+    text(child.stderr),
+    once(child, 'close'),
+  ])
+  return { code, signal, stdout, stderr }
+}
+
+/** Runs `dsh plugin`, as in `dshPlugin(['remove', 'dsh-pith'], { home })`, and throws if it fails. */
+export async function dshPlugin(args, { profile = 'headless', ...options }) {
+  const { code, stdout, stderr } = await finished(spawnDsh(['plugin', '--profile', profile, ...args], options))
+  if (code !== 0) throw new Error(`dsh plugin ${args.join(' ')} failed:\n${stdout}${stderr}`)
+}
+
+/** Writes the offline rows and `rows` as a file for `--patch`, and returns its path. */
+export function writePatch(home, rows = []) {
+  const path = join(home, 'test.patch.yml')
+  writeFileSync(path, JSON.stringify([...OFFLINE_ROWS.map((id) => ({ id, disabled: true })), ...rows]))
+  return path
+}
+
+/** The ids of the stored sessions that a user started; a subagent's has no prefix. */
+export const sessionIds = (home) =>
+  readdirSync(join(home, 'sessions'), { recursive: true })
+    .map((path) => basename(path))
+    .filter((name) => name.startsWith('session-'))
+
+function resumeRows(sessionId, task) {
+  const name = new URL('dsh/resume.js', import.meta.url).href
+  return [{ id: 'headless-runner', disabled: true }, { insert: [{ id: 'resume', name, config: { sessionId, task } }] }]
+}
+
+/**
+ * Runs one headless prompt. Throws unless DSH exits 0 or `mayFail` is set.
+ * - `script`: see `startModel`.
+ * - `plugin`: what `dsh plugin add` installs in a home that has not run yet; `false` is stock DSH.
+ * - `config`: the plugin's row. `patch`: more rows.
+ * - `resume`: with an earlier run's `home` and `cwd`, continue its session (or the one with this id).
+ * - `onSpawn(child)`: for killing the host.
+ * Returns `{ requests, results (those of the last request), home, cwd, code, signal, stdout, stderr }`.
+ */
+export async function drive({
+  script = [],
+  plugin = `link:${ROOT}`,
+  config,
+  patch = [],
+  task = 'Do the task.',
+  home = scratch(),
+  cwd = scratch(),
+  resume = false,
+  mayFail = false,
+  onSpawn,
+  ...options
+}) {
+  if (plugin && !existsSync(join(home, 'test.patch.yml'))) await dshPlugin(['add', plugin], { home, ...options })
+  const rows = [
+    ...(config ? [{ id: 'pith', config }] : []),
+    ...(resume ? resumeRows(resume === true ? sessionIds(home)[0] : resume, task) : []),
+    ...patch,
+  ]
+  const model = await startModel(script)
+  const args = ['--profile', 'headless', '--patch', writePatch(home, rows), task]
+  const child = spawnDsh(args, { home, cwd, modelUrl: model.url, ...options })
+  onSpawn?.(child)
+  const outcome = await finished(child).finally(model.close)
+  if (model.errors.length > 0) throw model.errors[0]
+  if (outcome.code !== 0 && !mayFail)
+    throw new Error(`dsh ended with ${outcome.code ?? outcome.signal}:\n${outcome.stderr}`)
+  const { requests } = model
+  return { requests, results: requests.length > 0 ? toolResults(requests.at(-1)) : [], home, cwd, ...outcome }
+}

@@ -1,0 +1,110 @@
+// Private files: 0600 in 0700 folders, replaced atomically, never through a link, and off the event loop.
+import { constants } from 'node:fs'
+import { lstat, mkdir, open, rename, rm, writeFile } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
+
+const { O_APPEND, O_CREAT, O_RDONLY, O_WRONLY, O_NOFOLLOW = 0, O_NONBLOCK = 0 } = constants
+// O_NONBLOCK: opening a named pipe would otherwise wait for ever.
+const CAREFULLY = O_NOFOLLOW | O_NONBLOCK
+
+/** @param {unknown} error */
+export const isMissing = (error) => ['ENOENT', 'ENOTDIR'].includes(/** @type {any} */ (error)?.code)
+
+/**
+ * A path in the plugin's own folder.
+ * @param {string} home
+ * @param {...string} parts
+ */
+export const storagePath = (home, ...parts) => join(home, 'storages', 'dsh-pith', ...parts)
+
+/**
+ * Any id as one harmless path segment; different ids stay different.
+ * @param {string} id
+ */
+export const safeName = (id) => id.replace(/[^\w-]/g, (char) => `%${char.charCodeAt(0).toString(16).padStart(4, '0')}`)
+
+/**
+ * Creates the folder if need be, and refuses a link or a folder that is someone else's. One that exists
+ * keeps its mode, since the user may have chosen a folder that has other uses.
+ * @param {string} directory
+ */
+export async function ensurePrivateDirectory(directory) {
+  const stats = await lstat(directory).catch(async (error) => {
+    if (!isMissing(error)) throw error
+    await mkdir(directory, { recursive: true, mode: 0o700 })
+    return lstat(directory)
+  })
+  if (!stats.isDirectory()) throw new Error(`${directory} is a link or a file, not a folder`)
+  if (process.getuid && stats.uid !== process.getuid()) throw new Error(`${directory} belongs to another user`)
+}
+
+/**
+ * Replaces a file atomically, and leaves its folder's mode alone. A link in its place is replaced, not followed.
+ * @param {string} path
+ * @param {string | Uint8Array} data
+ */
+export async function replaceFile(path, data) {
+  const draft = `${path}.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`
+  try {
+    await writeFile(draft, data, { flag: 'wx', mode: 0o600 })
+    await rename(draft, path)
+  } catch (error) {
+    await rm(draft, { force: true }).catch(() => {})
+    throw error
+  }
+}
+
+/**
+ * @param {string} path
+ * @param {() => Promise<void>} write
+ */
+async function inPrivateDirectory(path, write) {
+  const attempt = () => ensurePrivateDirectory(dirname(path)).then(write)
+  // The folder can be deleted between the check and the write.
+  await attempt().catch((error) => (isMissing(error) ? attempt() : Promise.reject(error)))
+}
+
+/**
+ * Replaces a file atomically, creating its folder if need be.
+ * @param {string} path
+ * @param {string | Uint8Array} data
+ */
+export const writePrivate = (path, data) => inPrivateDirectory(path, () => replaceFile(path, data))
+
+/**
+ * @param {string} path
+ * @param {string} text
+ */
+export const appendPrivate = (path, text) =>
+  inPrivateDirectory(path, async () => {
+    const file = await open(path, O_WRONLY | O_APPEND | O_CREAT | CAREFULLY, 0o600)
+    await file.writeFile(text).finally(() => file.close())
+  })
+
+/**
+ * A regular file's bytes, or undefined where it is missing, a link, or larger than `maxBytes`.
+ * @param {string} path
+ * @param {number} [maxBytes]
+ * @returns {Promise<Buffer | undefined>}
+ */
+export async function readPrivate(path, maxBytes = Number.POSITIVE_INFINITY) {
+  const file = await open(path, O_RDONLY | CAREFULLY).catch((error) => {
+    if (!isMissing(error) && error.code !== 'ELOOP') throw error
+  })
+  if (!file) return undefined
+  try {
+    const stats = await file.stat()
+    if (!stats.isFile() || stats.size > maxBytes) return undefined
+    // One read: `readFile` goes back to the event loop for every 512 KB.
+    const bytes = Buffer.allocUnsafeSlow(stats.size)
+    let filled = 0
+    while (filled < bytes.length) {
+      const { bytesRead } = await file.read(bytes, filled, bytes.length - filled, filled)
+      if (bytesRead === 0) break
+      filled += bytesRead
+    }
+    return bytes.subarray(0, filled)
+  } finally {
+    await file.close()
+  }
+}
