@@ -1,17 +1,18 @@
 #!/usr/bin/env bash
 # Installs what build.sh and test.sh need, on x64 Debian with micromamba, as root. All but Debian's packages goes to .cache/.
 set -euo pipefail
-tools="$(cd "$(dirname "$0")/../.." && pwd)/.cache/cross"
+scripts="$(cd "$(dirname "$0")" && pwd)"
+tools="$scripts/../../.cache/cross"
 mkdir -p "$tools"
 cd "$tools"
 
 rust=1.94.0
-[ -x rust/bin/cargo ] || micromamba create -q -y -p "$tools/rust" -c conda-forge rust=$rust rust-src=$rust \
+[ -x rust/bin/cargo ] || micromamba create -q -y -p "$PWD/rust" -c conda-forge rust=$rust rust-src=$rust \
   rust-std-{aarch64-unknown-linux-gnu,aarch64-apple-darwin,x86_64-apple-darwin}=$rust
 
 if [ ! -x venv/bin/cargo-zigbuild ]; then
   python3 -m venv venv
-  venv/bin/pip install -q ziglang==0.17.1 cargo-zigbuild==0.24.1
+  venv/bin/pip install -q -r "$scripts/requirements.txt"
 fi
 
 # Node 24 does not start under Wine 8.
