@@ -1,0 +1,229 @@
+// One session's history: a pure, incremental fold of its log events and ledger records. Live sessions and
+// stored ones go through the same fold. It decides nothing; js/release/ does.
+import { digest } from '../engine/index.js'
+import { Context } from './context.js'
+import { ARCHIVE_TOOL, archiveStubOpening, CHECKPOINT_TOOL, claimedId, idLine } from './marks.js'
+import { foldArchive, foldCheckpoint } from './orders.js'
+
+/** @import * as T from './types.js' */
+
+const ID_CHARS = 8
+const DELIVERED_CHARS = 16
+
+export class History {
+  context = new Context()
+  /** Every result, in order of arrival. @type {T.Entry[]} */
+  entries = []
+  /** Results that wait to be released. @type {Map<T.Entry, T.Order>} */
+  queue = new Map()
+  /** The latest. @type {T.Checkpoint | undefined} */
+  checkpoint
+  /** Those that still stand in the context in full. @type {Map<T.Message, T.Reminder>} */
+  reminders = new Map()
+  /** @type {T.Reminder | undefined} */
+  lastReminder
+  /** The model's latest try at releasing. @type {{ request: number, fault?: string, rejections: number } | undefined} */
+  lastAttempt
+  /** Model requests answered so far. */
+  requests = 0
+  /** How many of the latest requests in a row had no cache hit. */
+  requestsWithoutHits = 0
+  /** Results in the context that carry an id line. */
+  taggedCount = 0
+  provider = ''
+  windowTokens = Infinity
+
+  #inheritedCount
+  /** What the provider counts beyond our estimate: system prompt, schemas, a denser script. */
+  #uncountedTokens = 0
+  /** @type {Map<string, T.CallEvent>} */
+  #calls = new Map()
+  /** @type {Map<string, any>} */
+  #records = new Map()
+  /** @type {Map<string, T.Entry[]>} */
+  #byId = new Map()
+  /** The longest digest known for each id given out. @type {Map<string, string>} */
+  #digests = new Map()
+
+  /** @param {number} [inheritedCount] how many leading events a fork copied */
+  constructor(inheritedCount = 0) {
+    this.#inheritedCount = inheritedCount
+  }
+
+  /** The size of the next request, anchored on the provider's count of the last. */
+  get contextTokens() {
+    return this.context.tokens + this.#uncountedTokens
+  }
+
+  /** Whether a result is in the context as more than a stub of ours. @param {T.Entry} entry */
+  holds(entry) {
+    return entry.state === 'live' || entry.state === 'altered'
+  }
+
+  /** @param {string} id @returns {T.Entry[]} identical results share an id */
+  copiesOf(id) {
+    return this.#byId.get(id) ?? []
+  }
+
+  /** @param {string} id */
+  heldCopiesOf(id) {
+    return this.copiesOf(id).filter((entry) => this.holds(entry))
+  }
+
+  /** The shortest id that names no other text of this session. @param {string} hash a text's whole digest */
+  idFor(hash) {
+    let length = ID_CHARS
+    while (!hash.startsWith(this.#digests.get(hash.slice(0, length)) ?? '')) length += 2
+    const id = hash.slice(0, length)
+    this.#digests.set(id, hash)
+    return id
+  }
+
+  /** Takes a ledger record, this session's or an ancestor's, before the event that it describes. @param {any} record */
+  record(record) {
+    if (record.type !== 'result') return
+    this.#records.set(record.delivered, record)
+    if (record.id && !this.#digests.has(record.id)) this.#digests.set(record.id, record.digest ?? record.id)
+  }
+
+  /** @param {T.HistoryEvent} event @returns {T.Change[]} */
+  apply(event) {
+    const { seq } = event
+    return this.#fold(event).map((happening) => ({ ...happening, seq, inherited: seq < this.#inheritedCount }))
+  }
+
+  /** @param {T.HistoryEvent} event @returns {T.Happening[]} */
+  #fold(event) {
+    if ('replaces' in event && event.replaces) return this.#replaced(event, this.context.replace(event, event.replaces))
+    switch (event.type) {
+      case 'call':
+        this.#calls.set(event.callId, event)
+        return []
+      case 'model':
+        this.provider = event.provider
+        this.windowTokens = event.windowTokens ?? Infinity
+        return []
+      case 'nested':
+        return this.#receipt(event.tool, () => event.args, event.text)
+      case 'response':
+        return this.#responded(event)
+      case 'result':
+        return this.#arrived(event)
+      case 'message': {
+        const message = this.context.append(event)
+        if (!event.reminder) return []
+        this.lastReminder = { kind: event.reminder, request: this.requests, answered: false, message }
+        this.reminders.set(message, this.lastReminder)
+        return [{ type: 'reminder', kind: event.reminder }]
+      }
+    }
+  }
+
+  /** @param {T.ResponseEvent} event @returns {T.Happening[]} */
+  #responded(event) {
+    const { usage } = event
+    if (usage) {
+      const hits = usage.cacheReadTokens ?? 0
+      this.#uncountedTokens = Math.max(0, usage.inputTokens + hits - this.context.tokens)
+      this.requestsWithoutHits = hits > 0 ? 0 : this.requestsWithoutHits + 1
+    }
+    if (event.completed) this.requests++
+    this.context.append(event)
+    this.context.rewrittenFrom = Infinity
+    return usage ? [{ type: 'usage', usage }] : []
+  }
+
+  /** A marker in the text is believed only where the ledger or the text's own digest bears it out. @param {string} text */
+  #identify(text) {
+    const hash = digest(text)
+    const record = this.#records.get(hash.slice(0, DELIVERED_CHARS))
+    if (record?.id) return { id: record.id, tagged: Boolean(record.tagged), record }
+    const claimed = claimedId(text)
+    if (claimed && digest(text.slice(idLine(claimed).length)).startsWith(claimed))
+      return { id: claimed, tagged: true, record }
+    return { id: this.idFor(hash), tagged: false, record }
+  }
+
+  /** @param {T.ResultEvent} event @returns {T.Happening[]} */
+  #arrived(event) {
+    const { text, seq } = event
+    const { tool = '', argumentsJson = '' } = this.#calls.get(event.callId) ?? {}
+    this.#calls.delete(event.callId)
+    const { id, tagged, record } = this.#identify(text)
+    const saved = Boolean(record?.saved)
+    /** @type {T.Entry} */
+    const entry = {
+      id,
+      seq,
+      tool,
+      argumentsJson,
+      request: this.requests,
+      body: tagged ? text.slice(idLine(id).length) : text,
+      chars: text.length,
+      currentChars: text.length,
+      tagged,
+      saved,
+      textOnly: event.textOnly,
+      binary: text.includes('\0'),
+      failed: event.failed,
+      spilled: event.spilled || (event.clipped && !saved),
+      inherited: seq < this.#inheritedCount,
+      status: event.status,
+      state: 'live',
+      message: this.context.append(event),
+      record,
+    }
+    entry.message.entry = entry
+    this.entries.push(entry)
+    if (this.#byId.has(id)) this.copiesOf(id).push(entry)
+    else this.#byId.set(id, [entry])
+    if (tagged) this.taggedCount++
+    return [{ type: 'result', entry }, ...this.#receipt(tool, () => JSON.parse(argumentsJson), text)]
+  }
+
+  /** @param {string} tool @param {() => any} readArgs safe only once the receipt shows they were valid @param {string} text */
+  #receipt(tool, readArgs, text) {
+    if (tool === ARCHIVE_TOOL) return foldArchive(this, readArgs, text)
+    if (tool === CHECKPOINT_TOOL) return foldCheckpoint(this, readArgs, text)
+    return []
+  }
+
+  /** @param {T.HistoryEvent} event @param {T.Message[]} replaced @returns {T.Happening[]} */
+  #replaced(event, replaced) {
+    const rewritten = replaced[0].entry
+    if (event.type === 'result' && rewritten) return this.#rewritten(rewritten, event.text)
+    for (const message of replaced) {
+      this.reminders.delete(message)
+      if (message.entry) this.#leave(message.entry, 'removed')
+      message.entry = undefined
+    }
+    return []
+  }
+
+  /** A stub of ours holds an id that no cut of the result could. @param {T.Entry} entry @param {string} text @returns {T.Happening[]} */
+  #rewritten(entry, text) {
+    const savedChars = entry.currentChars - text.length
+    entry.currentChars = text.length
+    if (!this.holds(entry)) return []
+    const checkpoint = this.queue.get(entry)?.checkpoint?.id
+    const released = { type: /** @type {const} */ ('released'), entry, savedChars, stubChars: text.length }
+    if (text.startsWith(archiveStubOpening(entry.id))) {
+      this.#leave(entry, 'released')
+      return [{ ...released, by: 'archive' }]
+    }
+    if (checkpoint && text.includes(checkpoint)) {
+      this.#leave(entry, 'released')
+      return [{ ...released, by: 'checkpoint', checkpoint }]
+    }
+    entry.state = 'altered'
+    return []
+  }
+
+  /** @param {T.Entry} entry @param {'released' | 'removed'} state */
+  #leave(entry, state) {
+    if (!this.holds(entry)) return
+    if (entry.tagged) this.taggedCount--
+    entry.state = state
+    this.queue.delete(entry)
+  }
+}

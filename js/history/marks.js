@@ -1,0 +1,38 @@
+// The texts of ours that are read back from the log, each written and parsed side by side. Stored sessions
+// hold them, so they may be added to but never reworded.
+
+export const ARCHIVE_TOOL = 'context_archive'
+export const CHECKPOINT_TOOL = 'context_checkpoint'
+
+/** @param {string} id */
+export const idLine = (id) => `[#${id}]\n`
+/** @param {string} text @returns {string | undefined} the id that its first line claims */
+export const claimedId = (text) => /^\[#([0-9a-f]{8,64})\]\n/.exec(text)?.[1]
+
+/** An id as the model may spell it: bare, `#id` or `[#id]`. @param {unknown} value @returns {string | undefined} */
+export const parseId = (value) =>
+  typeof value === 'string' ? /^\[?#?([0-9a-f]{8,64})\]?$/.exec(value.trim().toLowerCase())?.[1] : undefined
+
+/** @param {string} id */
+export const archiveStubOpening = (id) => `[archived #${id} · `
+
+/** @param {string} id @param {string} status @param {string} [detail] */
+export const statusLine = (id, status, detail) => `#${id} ${status}${detail ? `: ${detail}` : ''}`
+/** @param {string} receipt */
+export const parseStatuses = (receipt) =>
+  [...receipt.matchAll(/^#(\S+) ([a-z_]+)(?::|$)/gm)].map(([, id, status]) => ({ id, status }))
+
+/** @param {string} id */
+export const acceptedLine = (id) => `Checkpoint ${id} accepted.`
+/** @param {string} receipt @returns {string | undefined} the checkpoint's id */
+export const parseAccepted = (receipt) => /^Checkpoint (cp-[0-9a-f]+) accepted\./.exec(receipt)?.[1]
+
+const REJECTED = 'Checkpoint rejected; nothing was released. Fix these and send it again:'
+
+/** @param {{ path: string, hint: string }[]} problems */
+export const problemLines = (problems) => problems.map(({ path, hint }) => `- ${path}: ${hint}`)
+/** @param {{ path: string, hint: string }[]} problems */
+export const rejection = (problems) => [REJECTED, ...problemLines(problems)].join('\n')
+/** @param {string} receipt @returns {string[] | undefined} the paths at fault */
+export const parseRejection = (receipt) =>
+  receipt.startsWith(REJECTED) ? [...receipt.matchAll(/^- ([^:\n]+):/gm)].map(([, path]) => path) : undefined

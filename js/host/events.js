@@ -1,0 +1,100 @@
+// Reads DSH's session log, in its 0.1 and 0.2 shapes, as the few events that js/history/ folds.
+// Each shape is told by its own fields, since they did not all change in one release.
+import { CHARS_PER_TOKEN } from '../history/context.js'
+import { splitStatus } from '../trim/index.js'
+
+/** @import { HistoryEvent } from '../history/types.js' */
+
+export const NOTICE_SOURCE = 'dsh-pith'
+
+/** A reminder's `source.summary`, by which it is known again in the log. */
+export const REMINDER_SUMMARIES = { archive: 'Archive reminder', checkpoint: 'Checkpoint reminder' }
+
+const FRAMING_TOKENS = 8
+const SPILL_NOTICE_REACH_CHARS = 2000
+
+/** @param {any} session @returns {readonly any[]} a copy of the whole log, so only for catching up */
+export const loggedEvents = (session) => session.snapshotEvents?.() ?? session.events ?? []
+
+/** @param {any} session a live session, or `{ header }` of a stored one @returns {number} events copied by a fork */
+export const inheritedCount = (session) => session.inheritedEventCount ?? session.header?.seedLength ?? 0
+
+/** 0.1 wraps a result in a block of a user message; in 0.2 the message is the result. @param {any} message */
+export const resultOf = (message) => (message.role === 'tool' ? message : message.content[0])
+
+/** @param {any[]} blocks */
+const textOf = (blocks) => blocks.reduce((text, block) => (block.type === 'text' ? text + block.text : text), '')
+
+/** @param {any[]} blocks */
+function tokensOf(blocks) {
+  const chars = blocks.reduce((sum, block) => sum + (block.text ?? block.arguments ?? '').length, 0)
+  return Math.ceil(chars / CHARS_PER_TOKEN) + FRAMING_TOKENS
+}
+
+/** @param {any} event @param {any[]} blocks */
+function placement(event, blocks) {
+  const { op, start, end, startSeq = start, endSeq = end } = event.surfaceOp ?? {}
+  return {
+    seq: event.seq,
+    tokens: tokensOf(blocks),
+    replaces: op === 'replace' ? { startSeq, endSeq } : undefined,
+    logged: event,
+  }
+}
+
+/** @param {any} event @returns {HistoryEvent} */
+function readResult(event) {
+  const { toolCallId, content, isError = false } = resultOf(event.data.message)
+  const text = textOf(content)
+  const { status, failed } = splitStatus(text)
+  return {
+    type: 'result',
+    ...placement(event, content),
+    callId: toolCallId,
+    text,
+    textOnly: content.every((/** @type {any} */ block) => block.type === 'text'),
+    status,
+    failed: isError || failed,
+    spilled: text.includes(' result stored at: ', text.length - SPILL_NOTICE_REACH_CHARS),
+    clipped: text.includes('[output truncated; full output: '),
+  }
+}
+
+/** @param {any} source */
+function reminderKind(source) {
+  if ((source?.plugin ?? source?.kind) !== NOTICE_SOURCE) return undefined
+  return /** @type {const} */ (['archive', 'checkpoint']).find((kind) => REMINDER_SUMMARIES[kind] === source.summary)
+}
+
+/**
+ * @param {any} event one event of a session log
+ * @returns {HistoryEvent | undefined} undefined for the many that say nothing about the context
+ */
+export function readEvent(event) {
+  const { seq, data } = event
+  switch (event.type) {
+    case 'tool/call':
+      return { type: 'call', seq, callId: data.callId, tool: data.name, argumentsJson: data.arguments }
+    case 'tool/result':
+      return readResult(event)
+    case 'tool/code-dispatch':
+    case 'tool/ptc-dispatch':
+      return { type: 'nested', seq, tool: data.name, args: data.arguments, text: textOf(data.content) }
+    case 'assistant/message':
+      return {
+        type: 'response',
+        ...placement(event, data.message.content),
+        usage: data.usage,
+        completed: !data.interrupted,
+      }
+    case 'request/context':
+      return { type: 'model', seq, provider: data.provider, windowTokens: data.contextWindow }
+    default:
+      if (!event.surfaceOp) return undefined
+      return {
+        type: 'message',
+        ...placement(event, (data.message ?? data).content),
+        reminder: reminderKind(data.source),
+      }
+  }
+}

@@ -1,0 +1,135 @@
+// Joins js/release/ to the host: the two tools, the work before each request, and recall of released results.
+import { runArchive } from '../release/archive.js'
+import { readArchive, writeArchive } from '../release/archive-files.js'
+import { releaseDue, retireSpentReminders } from '../release/batch.js'
+import { runCheckpoint } from '../release/checkpoint.js'
+import { dueReminder } from '../release/reminder.js'
+import { ARCHIVE, CHECKPOINT } from '../release/schemas.js'
+import { reminderMessage, replaceResult, retireReminder, whyReadOnly } from './edits.js'
+
+/** @import { Desk } from '../release/batch.js' */
+/** @import { Runtime } from './plugin.js' */
+
+const TOOLS = /** @type {const} */ ([
+  { kind: 'archive', schema: ARCHIVE, run: runArchive },
+  { kind: 'checkpoint', schema: CHECKPOINT, run: runCheckpoint },
+])
+
+const ONLY_TRIMMED = '[The untrimmed original is no longer stored. This is the trimmed result, numbered afresh.]\n'
+
+/** The first sound archive file of this session or of one it was forked from. @param {Runtime} runtime @param {any} session @param {string} id */
+async function findArchive(runtime, session, id) {
+  for (const sessionId of await runtime.lineage(session)) {
+    const directory = runtime.sessions.archiveDirectory({ ...session.header, id: sessionId })
+    const bytes = await readArchive(directory, id).catch((error) => runtime.diagnostics.fault('recall', error))
+    if (bytes) return bytes
+  }
+}
+
+/**
+ * A result's text from its archive file, or else from the session's log.
+ * @param {Runtime} runtime @param {any} session @param {string} id
+ * @returns {Promise<string | undefined>}
+ */
+export async function recallReleased(runtime, session, id) {
+  const { history } = await runtime.sessions.of(session)
+  const copies = history.copiesOf(id)
+  if (copies.length === 0) return undefined
+  const bytes = await findArchive(runtime, session, id)
+  if (bytes) return bytes.toString()
+  const { body, saved } = copies[0]
+  if (saved) return copies.some((entry) => entry.state === 'live') ? undefined : ONLY_TRIMMED + body
+  if (copies.some((entry) => entry.state === 'released')) {
+    const rebuilt = writeArchive(runtime.sessions.archiveDirectory(session.header), id, Buffer.from(body))
+    await rebuilt.catch((error) => runtime.diagnostics.fault('recall', error))
+  }
+  return body
+}
+
+/** @param {any} ctx @param {Runtime} runtime @param {any} session @returns {Promise<Desk>} */
+async function deskOf(ctx, runtime, session) {
+  const { id, history, ledger } = await runtime.sessions.of(session)
+  const live = runtime.settings()
+  const { profile } = runtime
+  return {
+    sessionId: id,
+    history,
+    // A feature that the profile left off has no tool, whatever pith.json says since.
+    settings: {
+      ...live,
+      archive: { ...live.archive, enabled: live.archive.enabled && profile.archive.enabled },
+      checkpoint: { ...live.checkpoint, enabled: live.checkpoint.enabled && profile.checkpoint.enabled },
+    },
+    directory: () => runtime.sessions.archiveDirectory(session.header),
+    original: async (entry) =>
+      entry.saved
+        ? ((await runtime.store.read(await runtime.lineage(session), entry.id)) ??
+          findArchive(runtime, session, entry.id))
+        : undefined,
+    replaceResult: (message, stub) => replaceResult(ctx, session, message, stub),
+    retireReminder: (message) => retireReminder(ctx, session, message, history.provider),
+    record(decision) {
+      ledger.append({ type: 'release', ...decision })
+      runtime.diagnostics.note({ type: 'release', ...decision })
+    },
+    fault: (error) => runtime.diagnostics.fault('release', error),
+    statistics: async () => JSON.stringify(await runtime.stats.of(session)),
+  }
+}
+
+/** @param {any} ctx @param {Runtime} runtime @param {(typeof TOOLS)[number]} tool */
+function registerTool(ctx, runtime, { kind, schema, run }) {
+  ctx.tools.register({
+    ...schema,
+    output: {
+      schema: { type: 'string' },
+      render: (/** @type {unknown} */ _, /** @type {string} */ text) => [{ type: 'text', text }],
+    },
+    async execute(/** @type {unknown} */ args, /** @type {any} */ exec) {
+      const session = exec.agent?.session
+      if (!session) return 'There is no session here, so there is nothing to release.'
+      try {
+        const desk = await deskOf(ctx, runtime, session)
+        const off = !desk.settings.enabled || !desk.settings[kind].enabled
+        const refusal = off ? `${schema.name} is switched off` : whyReadOnly(session)
+        return refusal ? `Nothing can be released: ${refusal}. Carry on without it.` : await run(desk, args ?? {})
+      } catch (error) {
+        runtime.diagnostics.fault(kind, error)
+        return `${schema.name} failed (${error}). Nothing is lost; carry on without it.`
+      }
+    },
+  })
+}
+
+/**
+ * With no message to send, the host ends the turn at its first step or where a listener has withdrawn what
+ * was waiting. A reminder there would be the cause of a request.
+ * @param {any} step @param {any} decision
+ */
+const makesRequest = ({ step, messages, signal }, decision) =>
+  decision.kind === 'enter' && !signal?.aborted && (decision.messages.length > 0 || (step > 1 && messages.length === 0))
+
+/** @param {any} ctx @param {Runtime} runtime */
+export function mountRelease(ctx, runtime) {
+  const tools = TOOLS.filter(({ kind }) => runtime.profile.enabled && runtime.profile[kind].enabled)
+  if (tools.length === 0) return
+  for (const tool of tools) registerTool(ctx, runtime, tool)
+
+  ctx.on('agent/pre-step', async (/** @type {any} */ step, /** @type {() => Promise<any>} */ next) => {
+    // Awaited first, so that the host's own pruning and compaction are behind us.
+    const decision = await next()
+    try {
+      const { session } = step.agent
+      if (!makesRequest(step, decision) || whyReadOnly(session)) return decision
+      const desk = await deskOf(ctx, runtime, session)
+      if (!desk.settings.enabled) return decision
+      await releaseDue(desk)
+      retireSpentReminders(desk)
+      const reminder = dueReminder(desk.history, desk.settings)
+      return reminder ? { ...decision, messages: [...decision.messages, reminderMessage(session, reminder)] } : decision
+    } catch (error) {
+      runtime.diagnostics.fault('release', error)
+      return decision
+    }
+  })
+}

@@ -1,0 +1,18 @@
+// Decides which results get an id line as they arrive.
+import { ARCHIVE_TOOL, CHECKPOINT_TOOL } from '../history/marks.js'
+import { PROTECTED_TOOLS } from './protections.js'
+
+export { idLine } from '../history/marks.js'
+
+/** A second id on a recalled page or a receipt would only confuse. */
+const UNTAGGED_TOOLS = new Set([...PROTECTED_TOOLS, ARCHIVE_TOOL, CHECKPOINT_TOOL, 'context_recall'])
+
+/**
+ * @param {{ tool: string, chars: number }} result a text-only result that did not pass as JSON
+ * @param {import('../config/index.js').Settings} settings
+ * @param {{ taggedCount: number }} history
+ */
+export function wantsIdLine({ tool, chars }, { enabled, archive }, { taggedCount }) {
+  if (!enabled || !archive.enabled || !archive.annotate || chars < archive.minChars) return false
+  return !UNTAGGED_TOOLS.has(tool) && (archive.maxAnnotated === 0 || taggedCount < archive.maxAnnotated)
+}

@@ -1,0 +1,68 @@
+// Which results may be released, and why not. Asked when the model calls, and again at release.
+import { ARCHIVE_STUB_CHARS } from './stubs.js'
+
+/** @import { Settings } from '../config/index.js' */
+/** @import { History } from '../history/index.js' */
+/** @import { Entry } from '../history/types.js' */
+
+/** Instructions, the user's answers and plan feedback: the model must keep seeing them. */
+export const PROTECTED_TOOLS = new Set(['skill', 'ask_user_question', 'exit_plan_mode'])
+
+const ARCHIVE_REFUSALS = {
+  released: { status: 'already_archived', detail: '' },
+  removed: { status: 'not_found', detail: 'compaction has already removed it' },
+  nontext: { status: 'skipped_nontext', detail: 'it holds more than text' },
+  kind: { status: 'protected', detail: "skills, the user's answers and plan feedback stay" },
+  retained: { status: 'protected', detail: 'the latest checkpoint retains it' },
+  recent: { status: 'skipped_recent_turn', detail: 'try later, or lower keep_turns' },
+  small: { status: 'failed', detail: 'a stub would be no shorter' },
+}
+
+/**
+ * @param {Entry} entry @param {History} history
+ * @param {number} request the one that asks @param {number} keepTurns
+ * @returns {{ status: string, detail: string } | undefined}
+ */
+export function archiveRefusal(entry, history, request, keepTurns) {
+  if (entry.state === 'released' || entry.state === 'removed') return ARCHIVE_REFUSALS[entry.state]
+  if (!entry.textOnly) return ARCHIVE_REFUSALS.nontext
+  if (PROTECTED_TOOLS.has(entry.tool)) return ARCHIVE_REFUSALS.kind
+  if (history.checkpoint?.retained.has(entry.id)) return ARCHIVE_REFUSALS.retained
+  if (request - entry.request < keepTurns) return ARCHIVE_REFUSALS.recent
+  if (entry.currentChars <= ARCHIVE_STUB_CHARS + entry.status.length) return ARCHIVE_REFUSALS.small
+}
+
+/**
+ * What the latest checkpoint retains is not asked here: a new checkpoint has a `retain` of its own.
+ * @param {Entry} entry @param {number} request the one that asks @param {Settings['checkpoint']} settings
+ * @returns {string | undefined}
+ */
+export function checkpointRefusal(entry, request, settings) {
+  if (entry.state === 'released') return 'already released'
+  if (entry.state === 'removed') return 'removed by compaction'
+  if (entry.state === 'altered') return 'changed since it arrived'
+  if (!entry.textOnly || entry.binary) return 'not plain text'
+  if (entry.failed) return 'an error or a failed run'
+  if (entry.chars < settings.thresholdChars) return 'too small'
+  if (entry.tool === '') return 'without a known call'
+  if (PROTECTED_TOOLS.has(entry.tool) || settings.excludeTools.includes(entry.tool)) return 'from a protected tool'
+  if (entry.spilled) return 'cut by the host'
+  if (entry.inherited) return 'inherited from another session'
+  if (request - entry.request <= settings.recentProtectionRequests) return 'too recent'
+}
+
+/**
+ * What is worth offering for an archive.
+ * @param {History} history @param {number} request @param {{ keepTurns: number, minChars: number }} settings
+ */
+export const archiveCandidates = (history, request, { keepTurns, minChars }) =>
+  history.entries.filter(
+    (entry) =>
+      entry.currentChars >= minChars &&
+      !archiveRefusal(entry, history, request, keepTurns) &&
+      !history.queue.has(entry),
+  )
+
+/** @param {History} history @param {number} request @param {Settings['checkpoint']} settings */
+export const checkpointCandidates = (history, request, settings) =>
+  history.entries.filter((entry) => !checkpointRefusal(entry, request, settings) && !history.queue.has(entry))
