@@ -1,1 +1,105 @@
+//! The native engine's bindings. js/engine/native.js calls them; `wide` says that a string has units above 255.
 
+#[cfg(feature = "node")]
+mod boundary;
+mod census;
+pub mod clean;
+pub mod digest;
+mod fingerprint;
+pub mod json;
+pub mod lock;
+mod matcher;
+pub mod rules;
+pub mod search;
+pub mod segment;
+pub mod unit;
+
+#[cfg(feature = "node")]
+pub mod bindings {
+    use crate::boundary::{read, read_narrowed, rewrite};
+    use crate::{clean, digest, json, lock, rules::RuleSet, search, segment};
+    use napi::bindgen_prelude::{External, Uint32Array};
+    use napi::{Env, Error, JsString, Result};
+    use napi_derive::napi;
+
+    #[napi]
+    pub fn version() -> &'static str {
+        env!("CARGO_PKG_VERSION")
+    }
+
+    #[napi(catch_unwind)]
+    pub fn strip_ansi<'env>(env: &'env Env, text: JsString<'env>, wide: bool) -> Result<JsString<'env>> {
+        if wide { rewrite::<u16>(env, text, clean::strip_ansi) } else { rewrite::<u8>(env, text, clean::strip_ansi) }
+    }
+
+    #[napi(catch_unwind)]
+    pub fn collapse_redraws<'env>(env: &'env Env, text: JsString<'env>, wide: bool) -> Result<JsString<'env>> {
+        if wide {
+            rewrite::<u16>(env, text, clean::collapse_redraws)
+        } else {
+            rewrite::<u8>(env, text, clean::collapse_redraws)
+        }
+    }
+
+    #[napi(catch_unwind)]
+    pub fn is_json(env: &Env, text: JsString, wide: bool) -> Result<bool> {
+        read_narrowed(env, text, wide, json::is_json)
+    }
+
+    #[napi(catch_unwind)]
+    pub fn outline(env: &Env, text: JsString, wide: bool) -> Result<Uint32Array> {
+        read_narrowed(env, text, wide, json::outline).map(Into::into)
+    }
+
+    #[napi(catch_unwind)]
+    pub fn parse_rules(json: String, check: bool) -> Result<External<RuleSet>> {
+        let mut rules = RuleSet::parse(&json).map_err(Error::from_reason)?;
+        if check {
+            rules.check().map_err(Error::from_reason)?;
+        }
+        Ok(External::new(rules))
+    }
+
+    /// Fills the caller's array, which costs far less than making one, and returns the number of segments.
+    #[napi(catch_unwind)]
+    pub fn segment(
+        env: &Env,
+        text: JsString,
+        wide: bool,
+        rules: &mut External<RuleSet>,
+        open: Vec<u32>,
+        mut records: Uint32Array,
+    ) -> Result<u32> {
+        let open = open.into_iter().map(|file| file as usize).collect();
+        let segments = match wide {
+            true => read::<u16, _>(env, text, |units| segment::segment(units, rules, open))?,
+            false => read::<u8, _>(env, text, |units| segment::segment(units, rules, open))?,
+        };
+        // SAFETY: JavaScript is not running, so nothing else touches the array.
+        let slots = unsafe { records.as_mut() }.as_chunks_mut().0;
+        slots[..segments.len()].iter_mut().zip(&segments).for_each(|(slot, segment)| *slot = segment.record());
+        Ok(segments.len() as u32)
+    }
+
+    #[napi(catch_unwind)]
+    pub fn search(text: &[u8], pattern: String, limit: u32) -> Result<Uint32Array> {
+        search::search(text, &pattern, limit as usize)
+            .map(Into::into)
+            .map_err(|error| Error::from_reason(error.to_string()))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn digest(bytes: &[u8]) -> String {
+        digest::sha256_hex(bytes)
+    }
+
+    #[napi(catch_unwind)]
+    pub fn try_lock(path: String) -> Result<Option<External<Option<fslock::LockFile>>>> {
+        Ok(lock::try_lock(&path)?.map(|held| External::new(Some(held))))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn unlock(held: &mut External<Option<fslock::LockFile>>) {
+        held.take();
+    }
+}

@@ -1,0 +1,14 @@
+// `dsh-pith rules check FILE`: loads a rule file as the plugin would, and runs its examples.
+import { counted } from '../trim/render.js'
+import { loadRuleFile } from '../trim/rules.js'
+
+/** @param {string[]} args */
+export async function main([verb, ...paths]) {
+  if (verb !== 'check' || paths.length === 0) throw new Error('usage: dsh-pith rules check FILE…')
+  for (const path of paths) {
+    const { rules } = loadRuleFile(path)
+    const examples = rules.flatMap((rule) => rule.examples)
+    console.log(`${path}: ${counted(rules.length, 'rule')} and ${counted(examples.length, 'example')} hold`)
+  }
+  return 0
+}

@@ -1,0 +1,62 @@
+export const SEED = 0x811c9dc5 | 0
+const [DIGIT, LETTER] = [1, 2]
+const CLASSES = new Uint8Array(0x10000).fill(DIGIT, 48, 58).fill(LETTER, 65, 91).fill(LETTER, 97, 123)
+const MARKS = new Int32Array(128)
+for (const [bit, mark] of [...':=()[]{}<>|"\'/,!#%*@+'].entries()) MARKS[mark.charCodeAt(0)] = 1 << bit
+
+/** @type {(hash: number, value: number) => number} */
+export const mix = (hash, value) => Math.imul(hash ^ value, 0x01000193)
+
+/** @type {(hash: number, line: string) => number} */
+export function exact(hash, line) {
+  for (let at = 0; at < line.length; at++) {
+    const unit = line.charCodeAt(at)
+    if (unit > 32) hash = mix(hash, unit)
+  }
+  return hash
+}
+
+/** @type {(hash: number, line: string) => number} */
+export function template(hash, line) {
+  let beforeWord = hash
+  let inNumber = false
+  for (let at = 0; at < line.length; at++) {
+    const unit = line.charCodeAt(at)
+    const type = CLASSES[unit]
+    if (type === 0) {
+      if (unit > 32) hash = mix(hash, unit)
+      beforeWord = hash
+      inNumber = false
+    } else if (type === DIGIT) {
+      hash = ~beforeWord
+      inNumber = true
+    } else if (!inNumber) hash = mix(hash, unit)
+  }
+  return hash
+}
+
+const PLACED = /^([\0- ]*(?:[^\0- ]+[\0- ]+)??)[^\0- "'=]*[:,]\d+[:)\]]*(?![^\0- ])/
+
+/** @param {string} line */
+export function aroundPlace(line) {
+  const match = PLACED.exec(line)
+  return match ? [match[1], line.slice(match[0].length)] : ['', line]
+}
+
+/** @type {(seed: number, line: string) => number[]} */
+export function shape(seed, line) {
+  let [bits, start, hasDigit, first, last] = [0, 0, false, '', '']
+  for (let at = 0; at <= line.length; at++) {
+    const unit = at < line.length ? line.charCodeAt(at) : 0
+    if (CLASSES[unit] === DIGIT) hasDigit = true
+    else if (unit < 128 && CLASSES[unit] === 0) {
+      bits |= MARKS[unit]
+      if (at - start > 1 && !hasDigit) last = line.slice(start, at)
+      first ||= last
+      start = at + 1
+      hasDigit = false
+    }
+  }
+  const marks = mix(seed, bits)
+  return [marks, exact(mix(marks, 1), first), exact(mix(marks, 2), last)]
+}

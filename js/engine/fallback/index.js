@@ -1,0 +1,26 @@
+// The JavaScript engine. Each file here is the twin of the one in src/ with its name, which explains it.
+import { createRequire } from 'node:module'
+
+export { collapseRedraws, stripAnsi } from './clean.js'
+export { isJson, outline } from './json.js'
+export { search } from './search.js'
+export { segment } from './segment.js'
+
+/** @type {(data: string | Uint8Array) => string} */
+export const digest = (data) =>
+  createRequire(import.meta.url)('node:crypto')
+    .createHash('sha256')
+    .update(data)
+    .digest('hex')
+
+/**
+ * Node has no lock that dies with its holder, so this one always succeeds.
+ * @type {(path: string) => (() => void) | null}
+ */
+export const tryLock = () => () => {}
+
+/**
+ * V8 compiles any portable pattern; only the addon has further limits.
+ * @type {(rules: import('../kinds.js').Rule[]) => void}
+ */
+export const checkRules = () => {}

@@ -1,0 +1,51 @@
+// The vocabulary that both engines share: kinds of line, rules and segments.
+
+/** In the order of `Kind` in src/rules.rs. Summary and the kinds after it are evidence. */
+export const Kind = /** @type {const} */ ({
+  text: 0,
+  boilerplate: 1,
+  progress: 2,
+  pass: 3,
+  skip: 4,
+  notice: 5,
+  frame: 6,
+  heading: 7,
+  row: 8,
+  detail: 9,
+  pointer: 10,
+  repeat: 11,
+  overflow: 12,
+  summary: 13,
+  status: 14,
+  warning: 15,
+  error: 16,
+  failure: 17,
+})
+
+/** From this many lines of one template on, they are repeats. */
+export const MANY_LINES = 8
+
+/**
+ * @typedef {object} Rule
+ * @property {keyof typeof Kind} kind
+ * @property {string} family
+ * @property {string} pattern
+ * @property {number} file 0 is the general rules
+ * @property {boolean} opens
+ * @property {boolean} closes
+ * @property {boolean} contiguous its file closes at the first line that it does not match
+ */
+
+/**
+ * @typedef {object} Segment
+ * @property {number} kind passing lines come as `progress`, with which they mingle
+ * @property {number} rule its first line's, or -1
+ * @property {number} start
+ * @property {number} line 1-based
+ * @property {number} count the lines in a run; for progress, the passing lines; for overflow, the errors
+ * @property {number} template a hash of its first line without numbers or place
+ * @property {number} rank text: earlier lines of its template; evidence: earlier different messages of its template
+ * @property {number} total text: all lines of its template; evidence: its copies, on the first; overflow: the warnings
+ * @property {number} first evidence: the index of its first copy
+ * @property {number} kin 0 for the odd one out; for evidence, earlier messages that look like it
+ */

@@ -1,0 +1,72 @@
+// The addon, behind the same functions as the fallback.
+
+/** @import { Rule, Segment } from './kinds.js' */
+
+const FIELDS = 10
+/** The engine's own bound on segments, with the overflow segments that can lie between the last of them. */
+const MAX_SEGMENTS = 30_004
+const WIDE = /[^\0-\xff]/
+/** Rust's classes are Unicode's, and JavaScript's are not. */
+const ASCII_CLASSES = /** @type {Record<string, string>} */ ({
+  '\\d': '[0-9]',
+  '\\D': '[^0-9]',
+  '\\w': '[0-9A-Za-z_]',
+  '\\W': '[^0-9A-Za-z_]',
+  '\\s': '[\\s\\uFEFF--\\x85]',
+  '\\S': '[\\S\\x85--\\uFEFF]',
+  '\\b': '(?-u:\\b)',
+})
+
+/**
+ * @param {any} addon
+ * @returns {typeof import('./fallback/index.js')}
+ */
+export function nativeEngine(addon) {
+  const records = new Uint32Array(MAX_SEGMENTS * FIELDS)
+  /** @type {WeakMap<Rule[], unknown>} */
+  const parsed = new WeakMap()
+  return {
+    stripAnsi: (text) => addon.stripAnsi(text, WIDE.test(text)),
+    collapseRedraws: (text) => addon.collapseRedraws(text, WIDE.test(text)),
+    isJson: (text) => addon.isJson(text, WIDE.test(text)),
+    outline: (text) => addon.outline(text, WIDE.test(text)),
+    digest: (data) => addon.digest(typeof data === 'string' ? Buffer.from(data) : data),
+    checkRules: (rules) => void addon.parseRules(JSON.stringify(rules), true),
+
+    segment(text, rules, open) {
+      if (!parsed.has(rules)) parsed.set(rules, addon.parseRules(JSON.stringify(rules), false))
+      const end = addon.segment(text, WIDE.test(text), parsed.get(rules), open, records) * FIELDS
+      /** @type {Segment[]} */
+      const segments = []
+      for (let at = 0; at < end; at += FIELDS) {
+        segments.push({
+          kind: records[at],
+          rule: records[at + 1] | 0,
+          start: records[at + 2],
+          line: records[at + 3],
+          count: records[at + 4],
+          template: records[at + 5] | 0,
+          rank: records[at + 6],
+          total: records[at + 7],
+          first: records[at + 8],
+          kin: records[at + 9],
+        })
+      }
+      return segments
+    },
+
+    search(buffer, { source, ignoreCase }, limit) {
+      const pattern = source.replace(/\\./g, (pair) => ASCII_CLASSES[pair] ?? pair)
+      const found = addon.search(buffer, ignoreCase ? `(?i)${pattern}` : pattern, limit)
+      const hits = []
+      for (let at = 1; at < found.length; at += 3)
+        hits.push({ line: found[at], start: found[at + 1], end: found[at + 2] })
+      return { total: found[0], hits }
+    },
+
+    tryLock(path) {
+      const held = addon.tryLock(path)
+      return held && (() => addon.unlock(held))
+    },
+  }
+}

@@ -1,0 +1,44 @@
+// The Cordis plugin, and the functions that work without a host.
+import { DEFAULTS, resolveSettings } from './config/index.js'
+import * as current from './engine/index.js'
+import { isBypassed, isHandled, plan, untouched } from './trim/index.js'
+
+export { Config } from './config/index.js'
+export { engine } from './engine/index.js'
+
+export const name = 'pith'
+export const inject = ['tools']
+
+/**
+ * The host's side loads only here, so that a program that only trims does not wait for it.
+ * @param {any} ctx
+ * @param {unknown} [config]
+ */
+export async function apply(ctx, config) {
+  const { start } = await import('./host/plugin.js')
+  await start(ctx, config)
+}
+
+/** @type {(value: unknown, what?: string) => string} */
+function checked(value, what = 'text') {
+  if (typeof value === 'string') return value
+  throw new TypeError(`${what} must be a string, not ${value === null ? 'null' : typeof value}`)
+}
+
+/** @type {typeof import('../lib.js').trim} */
+export function trim(text, { tool = 'bash', command = '', config } = {}) {
+  const settings = config === undefined ? DEFAULTS : resolveSettings(config)
+  checked(text)
+  checked(command, 'command')
+  const applies = isHandled(checked(tool, 'tool'), settings) && !isBypassed({ command })
+  const { needsSaving, json, ...outcome } = applies
+    ? plan(text, { tool, command, settings })
+    : untouched(text.toWellFormed())
+  return { ...outcome, changed: outcome.text !== text }
+}
+
+/** @param {string} text */
+export const stripAnsi = (text) => current.stripAnsi(checked(text))
+
+/** @param {string} text */
+export const isJson = (text) => current.isJson(checked(text))

@@ -1,0 +1,174 @@
+// Hides what says nothing new: passing lines, progress, library frames, and repeats of a line or a diagnostic.
+import { snap } from '../engine/index.js'
+import { Kind, MANY_LINES } from '../engine/kinds.js'
+
+/** @import { Part } from './parts.js' */
+
+const MAX_SKIPS_SHOWN = 5
+const MIN_NOTICES = 4
+const MIN_FRAMES = 3
+const LAST_ROWS = 5
+/** Up to this many copies of a diagnostic all stay. */
+const FEW_COPIES = 3
+const MAX_PLACES = 10
+const FIRST_VARIANTS = 3
+/** In a failure's own lines, only a run this long is chatter. */
+const MIN_REPEATS_IN_FAILURE = 12
+const MAX_FAILURE_LINES = 80
+const PLACE = /(?<![^\s"'(])[^\s"'(]+\.\w{1,9}(?::\[?\d+(?:[:,]\d+\]?)?|\(\d+,\d+\))/
+const PACKAGE = /(?:@[\w.-]{1,99}\/)?[\w.-]{1,99}@[\w.^~-]+/
+
+/**
+ * Hides the runs that a rule calls noise.
+ * @param {string} text
+ * @param {Part[]} parts
+ * @param {(part: Part) => boolean} may
+ */
+export function foldNoise(text, parts, may) {
+  let skipsLeft = MAX_SKIPS_SHOWN
+  for (const part of parts) {
+    if (part.kind === Kind.text || part.kind > Kind.row || !may(part)) continue
+    if (part.kind === Kind.progress) part.hide()
+    else if (part.kind === Kind.boilerplate) part.hide().silent = true
+    else if (part.kind === Kind.row && part.count > LAST_ROWS * 2) part.hide().show(text, 'last', LAST_ROWS)
+    else if (part.kind === Kind.skip) {
+      if (part.count > skipsLeft) part.hide().show(text, 'first', skipsLeft)
+      skipsLeft = Math.max(0, skipsLeft - part.count)
+    } else if (part.kind === Kind.notice && part.count >= MIN_NOTICES) {
+      const lines = text.slice(part.start, part.end).split('\n', 100)
+      const names = new Set(lines.flatMap((line) => PACKAGE.exec(line)?.[0] ?? []))
+      part.hide().note = `${part.count} deprecation or peer notices: ${[...names].join(', ')}`
+    }
+  }
+}
+
+/**
+ * Where a diagnostic points: on its first two lines, after the file that its heading names if it has none.
+ * @type {(text: string, parts: Part[], index: number) => string | undefined}
+ */
+function placeOf(text, parts, index) {
+  const { start, end } = parts[index]
+  const head = text.slice(start, Math.min(end, start + 400))
+  const place = /^ *(\d+:\d+) /.exec(head)?.[1] ?? PLACE.exec(head)?.[0]
+  if (!place || !/^\d+:\d+$/.test(place)) return place
+  let above = index
+  while (above > 0 && parts[above].kind > Kind.heading) above--
+  // A run of repeats may have taken the heading.
+  if (parts.slice(above, index).some((part) => part.kind === Kind.repeat)) return undefined
+  return `${parts[above]
+    .firstLine(text)
+    .replace(/^.*[\\/]/, '')
+    .slice(-80)}:${place}`
+}
+
+/** @type {(text: string, part: Part) => string} */
+function quote(text, part) {
+  const line = part
+    .firstLine(text)
+    .slice(0, 400)
+    .replace(/^\S*\d[:)\]]*\s+/, '')
+    .replace(/\s+/g, ' ')
+  return line.length > 60 ? `"${line.slice(0, snap(line, 56))}…"` : `"${line}"`
+}
+
+/**
+ * Leaves the first copy of each diagnostic, and tells of the others where the second stood.
+ * @type {(text: string, parts: Part[], may: (part: Part) => boolean) => void}
+ */
+function foldCopies(text, parts, may) {
+  /** @type {Map<Part, number[]>} */
+  const copies = new Map()
+  const lastSummary = parts.findLast((part) => part.kind === Kind.summary)
+  for (let index = 0; index < parts.length; index++) {
+    const part = parts[index]
+    if (part.kind < Kind.summary || part.first === index || part.kind === Kind.status || part === lastSummary) continue
+    const original = parts[part.first]
+    if (original.total <= FEW_COPIES || !may(part)) continue
+    part.hide()
+    if (!copies.get(original)?.push(index)) copies.set(original, [index])
+  }
+  for (const [original, indices] of copies) {
+    const places = new Set(indices.flatMap((index) => placeOf(text, parts, index) ?? []))
+    places.delete(placeOf(text, parts, original.first) ?? '')
+    const at = places.size > 0 ? ` at ${[...places].slice(0, MAX_PLACES).join(', ')}` : ''
+    parts[indices[0]].note = `${original.total - 1} more of ${quote(text, original)}${at}`
+  }
+}
+
+/**
+ * Messages that differ only in numbers may be different failures, so they fold only when they would crowd out the rest.
+ * @type {(text: string, parts: Part[], roomChars: number) => void}
+ */
+function foldVariants(text, parts, roomChars) {
+  /** @type {Map<number, Part[]>} */
+  const templates = new Map()
+  for (const part of parts) {
+    if (part.kind < Kind.summary || part.kind === Kind.status || part.rank < FIRST_VARIANTS || !part.isWhole) continue
+    if (!templates.get(part.template)?.push(part)) templates.set(part.template, [part])
+  }
+  for (const variants of templates.values()) {
+    if (variants.reduce((sum, part) => sum + part.end - part.start, 0) <= roomChars) continue
+    const keepsHeads = variants.reduce((sum, part) => sum + part.firstLine(text).length + 25, 0) <= roomChars
+    for (const part of variants.slice(0, -1)) part.hide().show(text, 'first', Number(keepsHeads))
+    if (!keepsHeads) variants[0].note = `more like ${quote(text, variants[0])}`
+  }
+}
+
+/**
+ * Hides repeated lines, but for the first of each kind and the last of each run.
+ * @type {(text: string, parts: Part[]) => void}
+ */
+function foldLines(text, parts) {
+  /** @param {Part} part */
+  const isRepeat = (part) =>
+    part.kind === Kind.repeat || (part.kind === Kind.text && part.rank > 0 && part.total >= MANY_LINES)
+  let failureEnds = 0
+  for (let index = 0; index < parts.length; index++) {
+    const part = parts[index]
+    if (part.kind >= Kind.error && part.isWhole) failureEnds = part.line + MAX_FAILURE_LINES
+    else if (
+      part.kind === Kind.failure ||
+      part.kind === Kind.summary ||
+      (part.kind === Kind.progress && part.count > 0)
+    )
+      failureEnds = 0
+    if (!isRepeat(part)) continue
+    let last = index
+    while (last + 1 < parts.length && isRepeat(parts[last + 1])) last++
+    const lines = parts[last].endLine - part.line
+    const explains =
+      part.line < failureEnds && lines < MIN_REPEATS_IN_FAILURE && part.kind === Kind.text && parts[index - 1].isWhole
+    for (; index <= last && !explains; index++) parts[index].hide()
+    index = last
+    // The line before something else happened says where the run had got to.
+    if (!explains && lines >= MANY_LINES && parts[last + 1]?.isWhole !== false) parts[last].show(text, 'last', 1)
+  }
+}
+
+/**
+ * The folds for a text over its threshold.
+ * @param {string} text
+ * @param {Part[]} parts
+ * @param {(part: Part) => boolean} may
+ * @param {boolean} foldsLogs
+ * @param {number} budget
+ */
+export function foldRepeats(text, parts, may, foldsLogs, budget) {
+  foldCopies(text, parts, may)
+  if (foldsLogs) {
+    foldVariants(text, parts, budget / 2)
+    foldLines(text, parts)
+  }
+  for (let index = parts.length - 1; index >= 0; index--) {
+    const part = parts[index]
+    const next = parts[index + 1]
+    if (part.kind === Kind.overflow) part.hide()
+    else if (part.kind === Kind.heading && next && !next.showsStart && next.kind !== Kind.frame) part.hide()
+    else if (part.kind === Kind.frame && part.count >= MIN_FRAMES && may(part)) {
+      // The innermost frame is the one beside the error: after it in most languages, before it in Python.
+      part.hide()
+      if (text.startsWith('  File', part.start)) part.show(text, 'last', next?.kind >= Kind.error ? 2 : 0)
+      else part.show(text, 'first', Number(parts[index - 1]?.kind >= Kind.error))
+    }
+  }
+}

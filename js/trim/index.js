@@ -1,0 +1,185 @@
+// Decides what the model sees of one result. Pure: the caller saves the original, and says where.
+import { collapseRedraws, stripAnsi } from '../engine/index.js'
+import { intentOf } from './command.js'
+import { countFeeds } from './parts.js'
+import { limitsFor } from './policy.js'
+import { banner } from './render.js'
+import { MAX_READ_CHARS, shorten, tidy } from './shorten.js'
+import { jsonOf, splitStatus } from './status.js'
+import { summarise } from './summary.js'
+import { condenseStatus } from './views.js'
+
+export { isBypassed, isHandled } from './policy.js'
+export { jsonOf, splitStatus }
+
+/** @import { Saved } from './render.js' */
+/**
+ * @typedef {object} Request
+ * @property {string} tool
+ * @property {string} [command]
+ * @property {import('../config/index.js').Settings} settings
+ * @property {boolean} [failed] the call failed, whatever its text says
+ * @property {(text: string) => number} [overflow] a text's size over the host's cap: above 1, the host would cut it
+ * @property {boolean} [forced] the shell cut the stream, so JSON cannot pass whole
+ * @property {number} [reserve] characters to leave free
+ * @property {Saved | (() => Saved | undefined)} [saved]
+ */
+/** @typedef {ReturnType<typeof untouched>} Plan */
+
+/** What a fold must save beyond its banner. */
+const MIN_SAVING = 150
+/** No banner is shorter, so a smaller saving need not ask where the original would go. */
+const MIN_BANNER_CHARS = 80
+
+/** @param {string} text */
+export const untouched = (text) => ({
+  text,
+  reducer: 'none',
+  needsSaving: false,
+  json: false,
+  semanticReduced: false,
+  structuredSummary: false,
+  mechanicalTrimmed: false,
+  omittedChars: 0,
+  omittedLines: 0,
+})
+
+/** @param {string} [command] */
+export const asksToSee = (command = '') => intentOf(command).view !== undefined
+
+/**
+ * @param {string} text
+ * @param {boolean} strips
+ * @param {boolean} asked
+ */
+function clean(text, strips, asked) {
+  if (!strips) return { cleaned: text, redrawnChars: 0 }
+  const plain = stripAnsi(text)
+  const cleaned = asked || plain.startsWith('diff --git ') ? plain : collapseRedraws(plain)
+  return { cleaned, redrawnChars: plain.length - cleaned.length }
+}
+
+/** @type {(text: string, request: Request) => string} */
+export const cleanOnly = (text, { tool, command, settings }) =>
+  clean(text.toWellFormed(), limitsFor(tool, settings, false).stripAnsi, asksToSee(command)).cleaned
+
+/**
+ * Plans within a threshold, and again within less for as long as the host would cut the outcome.
+ * @type {(threshold: number, request: Request, attempt: (budget: number) => Plan) => Plan}
+ */
+function underCap(threshold, { overflow, reserve = 0 }, attempt) {
+  let outcome = attempt(threshold - reserve)
+  for (let tries = 0; overflow && tries < 8; tries++) {
+    const ratio = overflow(outcome.text + ' '.repeat(reserve))
+    if (ratio <= 1) break
+    outcome = attempt(Math.floor((outcome.text.length / ratio) * 0.95))
+  }
+  return outcome
+}
+
+/**
+ * @param {string} text cleaned
+ * @param {number} redrawnChars
+ * @param {import('./shorten.js').Job} job
+ * @param {() => Saved | undefined} saved
+ * @param {number} [budget] absent where the text is within its threshold
+ * @returns {Plan}
+ */
+function planText(text, redrawnChars, job, saved, budget) {
+  const { body, status } = splitStatus(text)
+  const { semanticReducers, spillover } = job.settings
+  const savesFolds = spillover.onSemanticReduction
+  const room =
+    budget === undefined
+      ? 0
+      : budget - status.length - banner(text.length + redrawnChars, text.length, saved()).length - 1
+  let out = budget === undefined ? tidy(body, job, true) : shorten(body, job, room)
+  const omittedChars = (out?.omittedChars ?? 0) + redrawnChars
+  const saving = body.length - (out?.text ?? body).length + redrawnChars - MIN_SAVING
+  if (omittedChars > 0 && (budget !== undefined || saving >= MIN_BANNER_CHARS)) {
+    const needsSaving = savesFolds || (out?.wasCut ?? false)
+    const omittedLines = out?.omittedLines ?? 0
+    const top = banner(omittedChars, omittedLines, needsSaving ? saved() : undefined)
+    const shortened = top + (out?.text ?? body) + status
+    if (budget === undefined ? saving >= top.length : shortened.length < text.length + redrawnChars) {
+      const [semanticReduced, mechanicalTrimmed] = [out?.folded ?? false, out?.wasCut ?? false]
+      const reducer = out?.reducer ?? 'clean'
+      return {
+        ...untouched(shortened),
+        reducer,
+        needsSaving,
+        semanticReduced,
+        mechanicalTrimmed,
+        omittedChars,
+        omittedLines,
+      }
+    }
+  }
+  if (out && out.omittedChars > 0) out = budget === undefined ? tidy(body, job, false) : undefined
+  const tidied = (out?.text ?? body) + status
+  const final = semanticReducers.enabled && semanticReducers.git && !job.intent.view ? condenseStatus(tidied) : tidied
+  if (final.length === text.length) return untouched(text)
+  return { ...untouched(final), reducer: out?.reducer ?? 'git', semanticReduced: true }
+}
+
+/**
+ * @param {string} original
+ * @param {Request} request
+ * @returns {Plan}
+ */
+export function plan(original, request) {
+  const { tool, command = '', settings, overflow, forced } = request
+  const text = original.toWellFormed()
+  const intent = intentOf(command)
+  const asked = intent.view !== undefined || text.startsWith('diff --git ')
+  const limits = limitsFor(tool, settings, asked)
+  const failed = request.failed === true || splitStatus(text).failed
+  const job = { command, intent, settings, limits, failed, lineOffset: 0 }
+  /** @type {[Saved | undefined] | undefined} */
+  let place
+  const saved = () => {
+    place ??= [typeof request.saved === 'function' ? request.saved() : request.saved]
+    return place[0]
+  }
+  /** @param {string} candidate */
+  const overflows = (candidate) => overflow !== undefined && overflow(candidate) > 1
+
+  const { mode } = settings.structuredOutput
+  const json = mode === 'off' || text.length > MAX_READ_CHARS ? undefined : jsonOf(text)
+  const rest = json === undefined ? text : text.slice(json.length)
+  const { cleaned, redrawnChars } = clean(rest, limits.stripAnsi, asked)
+
+  if (json === undefined) {
+    const fits = cleaned.length <= limits.threshold && !overflows(cleaned)
+    const outcome = fits
+      ? planText(cleaned, redrawnChars, job, saved)
+      : underCap(limits.threshold, request, (budget) => planText(cleaned, redrawnChars, job, saved, budget))
+    if (outcome.reducer === 'none' && outcome.text.length < text.length) outcome.reducer = 'clean'
+    return outcome
+  }
+
+  /** @param {number} budget for what follows the JSON, whose banner then goes after it */
+  const planRest = (budget) =>
+    cleaned.length <= budget
+      ? untouched(cleaned)
+      : planText(cleaned, redrawnChars, { ...job, intent: intentOf(''), lineOffset: countFeeds(json) }, saved, budget)
+  const after = planRest(limits.threshold)
+  const whole = { ...after, text: json + after.text, json: true }
+  const isWanted = mode === 'summary' && !failed && json.length > limits.threshold
+  if (!isWanted && !forced && !overflows(whole.text)) return whole
+  const summary = underCap(limits.threshold, request, (budget) => {
+    const short = planRest(budget / 2)
+    const written = summarise(json, budget - short.text.length - 1, saved()) + (cleaned === '' ? '' : '\n')
+    const omittedChars = short.omittedChars + Math.max(0, json.length - written.length)
+    return {
+      ...short,
+      text: written + short.text,
+      reducer: 'json',
+      needsSaving: true,
+      json: true,
+      structuredSummary: true,
+      omittedChars,
+    }
+  })
+  return summary.text.length < whole.text.length ? summary : whole
+}

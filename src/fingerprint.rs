@@ -1,0 +1,99 @@
+//! Hashes of a line that ignore what varies between its repeats.
+
+use crate::unit::Unit;
+
+pub const SEED: u32 = 0x811c_9dc5;
+const PUNCTUATION: &[u8] = b":=()[]{}<>|\"'/,!#%*@+";
+
+#[inline(always)]
+pub fn mix(hash: u32, value: u32) -> u32 {
+    (hash ^ value).wrapping_mul(0x0100_0193)
+}
+
+#[inline(always)]
+fn mix_unit<U: Unit>(hash: u32, unit: U) -> u32 {
+    mix(hash, u32::from(unit.into()))
+}
+
+pub fn is_space<U: Unit>(unit: &U) -> bool {
+    unit.narrow() <= b' '
+}
+
+/// Everything but spacing.
+pub fn exact<U: Unit>(hash: u32, line: &[U]) -> u32 {
+    line.iter().fold(hash, |hash, unit| if is_space(unit) { hash } else { mix_unit(hash, *unit) })
+}
+
+/// Everything but spacing and words that hold a digit: numbers, times and ids.
+pub fn template<U: Unit>(mut hash: u32, line: &[U]) -> u32 {
+    let (mut before_word, mut in_number) = (hash, false);
+    for &unit in line {
+        let byte = unit.narrow();
+        let in_word = byte.is_ascii_alphanumeric();
+        in_number = in_word & (in_number | byte.is_ascii_digit());
+        let kept = if byte <= b' ' { hash } else { mix_unit(hash, unit) };
+        hash = if in_number { !before_word } else { kept };
+        before_word = if in_word { before_word } else { hash };
+    }
+    hash
+}
+
+/// Whether a word ends like `a.c:5:3:`, `a.ts(2,6):`, `A.java:[5,3]`, `4:24` or a clock time.
+fn is_place<U: Unit>(word: &[U]) -> bool {
+    let mut bytes = word.iter().rev().map(|unit| unit.narrow()).skip_while(|byte| b":)]".contains(byte)).peekable();
+    bytes.peek().is_some_and(u8::is_ascii_digit)
+        && matches!(bytes.find(|byte| !byte.is_ascii_digit()), Some(b':' | b','))
+        && !bytes.any(|byte| b"\"'=".contains(&byte))
+}
+
+/// The parts of a diagnostic before and after its place, which is one of its first two words.
+pub fn around_place<U: Unit>(line: &[U]) -> (&[U], &[U]) {
+    let mut end = 0;
+    for _ in 0..2 {
+        let start = end + line[end..].iter().take_while(|unit| is_space(*unit)).count();
+        end = start + line[start..].iter().take_while(|unit| !is_space(*unit)).count();
+        if is_place(&line[start..end]) {
+            return (&line[..start], &line[end..]);
+        }
+    }
+    (&[], line)
+}
+
+/// What a line looks like from afar: the marks it holds, and those with its first and its last word.
+pub fn shape<U: Unit>(seed: u32, line: &[U]) -> [u32; 3] {
+    const MARKS: [u32; 256] = {
+        let mut marks = [0; 256];
+        let mut index = 0;
+        while index < PUNCTUATION.len() {
+            marks[PUNCTUATION[index] as usize] = 1 << index;
+            index += 1;
+        }
+        marks
+    };
+    let marks = mix(seed, line.iter().fold(0, |marks, unit| marks | MARKS[usize::from(unit.narrow())]));
+    let words = || {
+        let is_digit = |unit: &U| unit.narrow().is_ascii_digit();
+        line.split(|unit| unit.narrow().is_ascii() && !unit.narrow().is_ascii_alphanumeric())
+            .filter(move |word| word.len() > 1 && !word.iter().any(is_digit))
+    };
+    let with = |side, word: Option<&[U]>| exact(mix(marks, side), word.unwrap_or_default());
+    [marks, with(1, words().next()), with(2, words().next_back())]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_template_ignores_numbers_and_ids_but_not_words() {
+        let of = |line: &str| template(SEED, line.as_bytes());
+        assert_eq!(of("12:01 GET /a/7f3e in 3ms"), of("9:59  GET /a/c01d in 120ms"));
+        assert_ne!(of("12:01 GET /a"), of("12:01 PUT /a"));
+    }
+
+    #[test]
+    fn a_place_is_not_part_of_the_message() {
+        assert_eq!(around_place(b"a.ts(2,6): error").1, b" error");
+        assert_eq!(around_place(b"total(2) failed").1, b"total(2) failed");
+    }
+}
