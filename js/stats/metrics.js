@@ -1,20 +1,5 @@
 // Hands one content-free event for each tool result to the user's callback, or to the logger.
 
-/**
- * @typedef {object} MetricsEvent
- * @property {string} reducer
- * @property {number} originalChars
- * @property {number} outputChars
- * @property {boolean} semanticReduced
- * @property {boolean} structuredSummary
- * @property {boolean} mechanicalTrimmed
- * @property {number} omittedChars
- * @property {number} omittedLines
- * @property {string} spillover what became of the original
- * @property {string} cleanup what became of the store's sweep
- * @property {number} cleanupDeleted
- */
-
 /** Only these are copied, so a caller may pass an object that also holds the text. */
 const FIELDS = /** @type {const} */ ([
   'reducer',
@@ -31,12 +16,13 @@ const FIELDS = /** @type {const} */ ([
 ])
 
 /**
- * @param {{ metrics: { enabled: boolean, onEvent?: (event: any) => unknown } }} settings
+ * @param {import('../../lib.js').Settings} settings
  * @param {{ info(message: string): void }} logger
- * @param {MetricsEvent} measured
+ * @param {import('../../lib.js').MetricsEvent} measured
  */
 export function emitMetrics({ metrics }, logger, measured) {
   if (!metrics.enabled) return
+  /** @type {any} */
   const event = Object.fromEntries(FIELDS.map((field) => [field, measured[field]]))
   const deliver = async () =>
     metrics.onEvent ? metrics.onEvent(event) : logger.info(`dsh-pith metrics ${JSON.stringify(event)}`)

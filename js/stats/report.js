@@ -1,0 +1,106 @@
+// Turns counters into the figures that the page, `/pith` and the command line show.
+import { idLine } from '../history/marks.js'
+import { BUCKETS, membersOf } from './counts.js'
+
+/** @typedef {ReturnType<typeof buildReport>} Report */
+/** @typedef {(name: string) => number} Read */
+
+const VERSION = 1
+const MIN_SAMPLES = 3
+const ID_LINE_CHARS = idLine('a1b2c3d4').length
+/** A heading, a path and 120 characters of the first line; used until a real stub has been measured. */
+const TYPICAL_STUB_CHARS = 300
+/** From here on the extra requests are likely to cost more than the trimming saves. */
+const HIGH_RECALL_RATE = 0.25
+const MAX_TOOLS = 8
+
+/** @type {(part: number, whole: number) => number | null} */
+const ratio = (part, whole) => (whole > 0 ? part / whole : null)
+/** A fork can release or recall what its parent counted, so a part may exceed its whole. @type {typeof ratio} */
+const rateOf = (part, whole) => ratio(Math.min(part, whole), whole)
+/** @type {(a: { savedChars: number }, b: { savedChars: number }) => number} */
+const mostSavedFirst = (a, b) => b.savedChars - a.savedChars
+
+/**
+ * @template {string} Field
+ * @param {Read} read
+ * @param {string} group
+ * @param {...Field} fields
+ */
+const pick = (read, group, ...fields) =>
+  /** @type {Record<Field, number>} */ (Object.fromEntries(fields.map((field) => [field, read(`${group}.${field}`)])))
+
+/** @param {Read} read @param {string} name */
+function familyRow(read, name) {
+  const row = pick(read, `family.${name}`, 'results', 'stockChars', 'outputChars', 'recalled', 'recalledChars')
+  const recallRate = rateOf(row.recalled, row.results)
+  const oftenRecalled = row.results >= MIN_SAMPLES && Number(recallRate) >= HIGH_RECALL_RATE
+  return { name, ...row, savedChars: row.stockChars - row.outputChars - row.recalledChars, recallRate, oftenRecalled }
+}
+
+/** An id line pays where enough of the results that carry one are released. @param {Read} read @param {number} stubChars */
+const bucketRows = (read, stubChars) =>
+  BUCKETS.map(({ from, label }) => {
+    const { bodyChars, ...row } = pick(read, `bucket.${from}`, 'seen', 'tagged', 'archived', 'bodyChars')
+    const rate = rateOf(row.archived, row.tagged)
+    const breakEvenRate = ratio(ID_LINE_CHARS, Number(ratio(bodyChars, row.seen)) - stubChars)
+    const pays = breakEvenRate !== null && Number(rate) >= breakEvenRate
+    return {
+      label,
+      from,
+      ...row,
+      rate,
+      breakEvenRate,
+      verdict: row.tagged < MIN_SAMPLES ? 'unknown' : pays ? 'pays' : 'costs',
+    }
+  })
+
+/** @param {import('./counts.js').Counts} counts @param {number} [unreadableSessions] */
+export function buildReport(counts, unreadableSessions = 0) {
+  /** @type {Read} */
+  const read = (name) => counts[name] ?? 0
+  const stockChars = read('result.stockChars')
+  const trimmedChars = stockChars - read('result.outputChars')
+  const releasedChars = read('release.savedChars')
+  const recalledChars = read('recall.chars')
+  const savedChars = trimmedChars + releasedChars - recalledChars
+  const released = read('release.archive') + read('release.checkpoint')
+  const buckets = bucketRows(read, ratio(read('release.stubChars'), released) ?? TYPICAL_STUB_CHARS)
+  const usage = pick(read, 'usage', 'requests', 'inputTokens', 'cacheReadTokens', 'outputTokens')
+  return {
+    version: VERSION,
+    sessions: read('session.count'),
+    unreadableSessions,
+    results: read('result.count'),
+    stockChars,
+    trimmedChars,
+    releasedChars,
+    recalledChars,
+    savedChars,
+    savedShare: ratio(savedChars, stockChars),
+    recalls: read('recall.calls'),
+    families: membersOf(counts, 'family', 'results')
+      .map((name) => familyRow(read, name))
+      .sort(mostSavedFirst),
+    tools: membersOf(counts, 'tool', 'savedChars')
+      .map((name) => ({ name, ...pick(read, `tool.${name}`, 'results', 'released', 'savedChars') }))
+      .sort(mostSavedFirst)
+      .slice(0, MAX_TOOLS),
+    buckets,
+    recommendedMinChars: buckets.find(({ verdict }) => verdict === 'pays')?.from ?? null,
+    archived: read('release.archive'),
+    checkpoints: { ...pick(read, 'checkpoint', 'submitted', 'valid', 'released'), results: read('release.checkpoint') },
+    recalledAfterRelease: read('release.recalled'),
+    reminders: pick(read, 'reminder', 'sent', 'answered'),
+    failures: read('reason.failed.decisions'),
+    queue: {
+      ...pick(read, 'queue', 'results', 'chars'),
+      paybackRequests: ratio(read('queue.paybackRequests'), read('queue.results')),
+    },
+    decisions: membersOf(counts, 'reason', 'decisions').map((reason) => ({
+      reason,
+      count: read(`reason.${reason}.decisions`),
+    })),
+    usage: { ...usage, cacheHitRate: ratio(usage.cacheReadTokens, usage.inputTokens + usage.cacheReadTokens) },
+  }
+}
