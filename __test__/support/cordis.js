@@ -50,3 +50,8 @@ export async function startCordis({ config, home = scratch(), plugin = true, bef
   const fiber = plugin ? await mount(config) : undefined
   return { ctx, home, fiber, mount, run, emit, stop: () => ctx.fiber.dispose() }
 }
+
+/** Stands in for an agent, which plain Cordis does not have: `emit(name, output, args, agentOf('a'))`. */
+export const agentOf = (id, header) => ({
+  agent: { session: { id, header: { id, version: 0, ...header }, events: [] } },
+})

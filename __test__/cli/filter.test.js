@@ -1,0 +1,95 @@
+// `trim`, `run` and `clean`, as a user runs them.
+import assert from 'node:assert/strict'
+import { spawn, spawnSync } from 'node:child_process'
+import { once } from 'node:events'
+import { existsSync, readFileSync, truncateSync, watch, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { it } from 'node:test'
+import { fileURLToPath } from 'node:url'
+import { buildLog, writeBuild } from '../support/build-log.js'
+import { finished } from '../support/host.js'
+import { pathIn } from '../support/results.js'
+import { scratch } from '../support/scratch.js'
+
+const CLI = fileURLToPath(new URL('../../js/cli/main.js', import.meta.url))
+const { stdout: log, error } = buildLog()
+const at = (home) => ({ cwd: home, env: { ...process.env, DSH_HOME: home } })
+const pith = (home, args, input) =>
+  spawnSync(process.execPath, [CLI, ...args], { ...at(home), input, encoding: 'utf8' })
+
+it('trim gives the same for a file and for standard input, and saves the original', () => {
+  const home = scratch()
+  writeFileSync(join(home, 'build.log'), log)
+  const { status, stdout } = pith(home, ['trim', 'build.log'])
+  assert.ok(status === 0 && stdout.length <= 10_000 && stdout.includes(error))
+  assert.equal(readFileSync(pathIn(stdout), 'utf8'), log)
+  assert.doesNotMatch(stdout, /context_recall/)
+  assert.equal(pith(home, ['trim'], `\ufeff${log}`).stdout, stdout)
+})
+
+it('trim keeps CRLF, takes the command as a hint, and obeys pith.json', () => {
+  const home = scratch()
+  const file = log.slice(0, 20_000).replaceAll('\n', '\r\n')
+  assert.equal(pith(home, ['trim', '--command', 'cat build.log'], file).stdout, file)
+  assert.ok(pith(home, ['trim'], file).stdout.includes(`${error}\r\n`))
+  writeFileSync(join(home, 'pith.json'), '{ "enabled": false }')
+  assert.equal(pith(home, ['trim'], file).stdout, file)
+})
+
+it('names the cause of each bad input, and exits 2', () => {
+  const home = scratch()
+  writeFileSync(join(home, 'huge.log'), '')
+  truncateSync(join(home, 'huge.log'), 200_000_001)
+  for (const [args, message, input] of [
+    [['trim', 'absent.log'], /cannot read absent\.log/],
+    [['trim', '.'], /cannot read \./],
+    [['trim', 'huge.log'], /over 200 MB/],
+    [['trim'], /not UTF-8/, Buffer.from('\ufeffhello', 'utf16le')],
+    [['trim', '--loud'], /Unknown option '--loud'/],
+    [['run'], /needs a command/],
+    [['constructor'], /no command "constructor"/],
+  ]) {
+    const { status, stdout, stderr } = pith(home, args, input)
+    assert.deepEqual([status, stdout], [2, ''])
+    assert.match(stderr, message)
+  }
+})
+
+it('run trims both streams and passes the exit code on', () => {
+  const home = scratch()
+  const build = writeBuild(home)
+  const { status, stdout } = pith(home, ['run', '--', ...build.command.split(' ')])
+  assert.ok(status === 2 && stdout.includes(error) && stdout.endsWith('[exit code: 2]\n'))
+  assert.equal(readFileSync(pathIn(stdout), 'utf8'), `${build.stdout}[stderr]\n${build.stderr}[exit code: 2]`)
+})
+
+it('run hands its words and its input over untouched by any shell', () => {
+  const script = 'console.log(process.argv[1], fs.readFileSync(0, "utf8"))'
+  assert.equal(pith(scratch(), ['run', '--', 'node', '-e', script, '$HOME; `x`'], 'in').stdout, '$HOME; `x` in\n')
+  assert.equal(pith(scratch(), ['run', '--', 'no-such-program']).status, 127)
+})
+
+it('run passes a signal on, and still prints what the command wrote', {
+  skip: process.platform === 'win32',
+}, async () => {
+  const home = scratch()
+  const watcher = watch(home)
+  const script = 'console.log("so far"); fs.writeFileSync("ready", ""); setInterval(() => {}, 1000)'
+  const child = spawn(process.execPath, [CLI, 'run', '--', 'node', '-e', script], at(home))
+  await once(watcher, 'change')
+  watcher.close()
+  child.kill('SIGTERM')
+  const { code, stdout } = await finished(child)
+  assert.deepEqual([code, stdout], [143, 'so far\n[killed by signal: SIGTERM]\n'])
+})
+
+it('clean deletes the originals and nothing beside them', () => {
+  const home = scratch()
+  assert.match(pith(home, ['clean']).stdout, /^Deleted 0 files/)
+  const path = pathIn(pith(home, ['trim'], log).stdout)
+  const theirs = join(dirname(path), 'notes.txt')
+  writeFileSync(theirs, 'mine')
+  assert.match(pith(home, ['clean', '--dry-run']).stdout, /^Would delete 1 file \(0\.2 MB\)/)
+  assert.match(pith(home, ['clean']).stdout, /^Deleted 1 file /)
+  assert.deepEqual([path, theirs].map(existsSync), [false, true])
+})

@@ -1,0 +1,91 @@
+// Plans a result and saves its original, so that the banner only ever claims a save that happened.
+import { digest } from '../engine/index.js'
+import { ID_CHARS } from '../store/originals.js'
+import { cleanOnly, plan, untouched } from '../trim/index.js'
+
+/**
+ * @typedef {object} Keeper where one session's originals go
+ * @property {import('../store/originals.js').Store} store
+ * @property {string} sessionId
+ * @property {(where: string, error: unknown) => void} onFault
+ * @property {(hash: string) => Promise<string>} [idFor] lengthens an id that would clash; without it, nothing recalls by id
+ * @property {(text: string) => Promise<import('../store/originals.js').Reference | undefined>} [saveToHost]
+ */
+/** @typedef {Parameters<typeof plan>[1]} PlanOptions */
+/** @typedef {Pick<import('../../lib.js').MetricsEvent, 'spillover' | 'cleanup' | 'cleanupDeleted'>} Saving */
+/** @typedef {{ planned: ReturnType<typeof plan>, saving: Saving, id?: string, hash?: string }} Reduced */
+
+/** @type {Saving} */
+const NOT_SAVED = { spillover: 'none', cleanup: false, cleanupDeleted: 0 }
+
+/**
+ * Tries the preferred store, then the other.
+ * @param {Keeper} keeper
+ * @param {{ id: string, text: string, bytes: Buffer }} original
+ * @param {'local' | 'host'} preferred
+ * @returns {Promise<{ saving: Saving, locator: string, hint?: string } | undefined>}
+ */
+async function save({ store, sessionId, saveToHost, onFault }, { id, text, bytes }, preferred) {
+  for (const spillover of /** @type {const} */ ([preferred, preferred === 'local' ? 'host' : 'local'])) {
+    try {
+      if (spillover === 'local') {
+        const swept = await store.save(sessionId, id, bytes)
+        return { saving: { spillover, ...swept }, locator: store.pathOf(sessionId, id) }
+      }
+      const reference = await saveToHost?.(text)
+      if (!reference) continue
+      await store.saveReference(sessionId, id, reference)
+      return { saving: { ...NOT_SAVED, spillover }, ...reference }
+    } catch (error) {
+      onFault(`save-${spillover}`, error)
+    }
+  }
+}
+
+/**
+ * A result that needs no saving is answered synchronously, with no I/O.
+ * @param {{ received: string, whole?: { text: string, withNotices: string }, partial?: boolean }} source
+ *   `whole` has the streams that the shell cut, restored; `partial` says that they could not be
+ * @param {PlanOptions} options
+ * @param {Keeper} keeper
+ * @returns {Reduced | Promise<Reduced>}
+ */
+export function reduce({ received, whole, partial }, options, keeper) {
+  const { spillover } = options.settings
+  const planUnsaved = () => plan(whole?.withNotices ?? received, options)
+  if (!spillover.enabled) return { planned: planUnsaved(), saving: NOT_SAVED }
+
+  const text = whole?.text ?? received
+  /** @type {{ bytes: Buffer, hash: string } | undefined} */
+  let encoded
+  function encode() {
+    if (encoded) return encoded
+    const bytes = Buffer.from(text)
+    encoded = { bytes, hash: digest(bytes) }
+    return encoded
+  }
+  /** @type {(id: string, locator: string, hint?: string) => any} */
+  const wording = (id, locator, hint) => ({ id: keeper.idFor && id, locator, hint, partial })
+  const likelyId = () => encode().hash.slice(0, ID_CHARS)
+  const likelyPath = () => keeper.store.pathOf(keeper.sessionId, likelyId())
+  const planned = plan(text, { ...options, saved: () => wording(likelyId(), likelyPath()) })
+  return planned.needsSaving ? saveAndConfirm() : { planned, saving: NOT_SAVED }
+
+  /** @returns {Promise<Reduced>} */
+  async function saveAndConfirm() {
+    const { bytes, hash } = encode()
+    const expected = likelyPath()
+    const id = (await keeper.idFor?.(hash)) ?? likelyId()
+    const saved = bytes.length <= spillover.maxFileBytes && (await save(keeper, { id, text, bytes }, spillover.store))
+    if (saved) {
+      const { locator, hint, saving } = saved
+      const confirmed = locator === expected ? planned : plan(text, { ...options, saved: wording(id, locator, hint) })
+      return { planned: confirmed, saving, id, hash }
+    }
+    const saving = { ...NOT_SAVED, spillover: /** @type {const} */ ('failed') }
+    // Nothing may be dropped unsaved, unless the host would drop it anyway.
+    const kept = planned.structuredSummary ? received : cleanOnly(received, options)
+    if ((options.overflow?.(kept) ?? 0) > 1) return { planned: planUnsaved(), saving }
+    return { planned: { ...untouched(kept), reducer: kept === received ? 'none' : 'clean' }, saving }
+  }
+}
