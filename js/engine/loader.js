@@ -4,6 +4,7 @@ import { createRequire } from 'node:module'
 
 const require = createRequire(import.meta.url)
 const fs = /** @type {typeof import('node:fs')} */ (require('node:fs'))
+const root = require('node:url').fileURLToPath(new URL('../../', import.meta.url))
 
 // Asking which C library Node uses costs more than trying both: only one is installed, or only one loads.
 const ABIS = /** @type {Record<string, string[]>} */ ({ linux: ['-gnu', '-musl'], win32: ['-msvc'] })
@@ -34,10 +35,15 @@ export function fingerprint(path) {
   }
 }
 
-/** @param {string} specifier */
-function resolveIfPresent(specifier) {
+/**
+ * A clone's own build comes before the platform's package.
+ * @param {string} platform
+ * @param {string} file
+ */
+function findBinary(platform, file) {
+  if (fs.existsSync(root + file)) return root + file
   try {
-    return require.resolve(specifier)
+    return require.resolve(`dsh-pith-${platform}/${file}`)
   } catch {
     return undefined
   }
@@ -45,7 +51,7 @@ function resolveIfPresent(specifier) {
 
 /** @param {string} path */
 function loadBinary(path) {
-  const { version } = require('../../package.json')
+  const { version } = JSON.parse(fs.readFileSync(`${root}package.json`, 'utf8'))
   const sum = fingerprint(path)
   if (sum !== fs.readFileSync(`${path}.sum`, 'utf8')) throw new Error('it is damaged (it does not match its checksum)')
   const module = { exports: /** @type {any} */ ({}) }
@@ -58,17 +64,14 @@ function loadBinary(path) {
   return module.exports
 }
 
-/**
- * A clone's own build comes before the platform's package.
- * @returns {{ addon: any, reason?: undefined } | { addon?: undefined, reason: string }}
- */
+/** @returns {{ addon: any, reason?: undefined } | { addon?: undefined, reason: string }} */
 export function loadAddon() {
   if (process.env.DSH_PITH_ENGINE === 'js') return { reason: 'DSH_PITH_ENGINE=js is set. Unset it to use the binary.' }
   const system = `${process.platform}-${process.arch}`
   let failure
   for (const abi of ABIS[process.platform] ?? ['']) {
     const file = `dsh-pith.${system}${abi}.node`
-    const path = resolveIfPresent(`../../${file}`) ?? resolveIfPresent(`dsh-pith-${system}${abi}/${file}`)
+    const path = findBinary(system + abi, file)
     if (path === undefined) continue
     try {
       return { addon: loadBinary(path) }
