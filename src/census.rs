@@ -7,6 +7,7 @@ const MAX_KEYS: usize = 50_000;
 /// A word position with more different words than this is a name, and a new word there is no surprise.
 const FEW_WORDS: u32 = 8;
 const FEW_LINES: u32 = 3;
+const MOST_LINES: u32 = 40;
 
 #[derive(Default)]
 pub struct Tally(FxHashMap<u32, u32>);
@@ -37,6 +38,10 @@ impl Tally {
                 self.add(variety);
             }
         }
+    }
+
+    pub fn is_everywhere(&self, shape: [u32; 3]) -> bool {
+        self.get(shape[0]) > MOST_LINES
     }
 
     pub fn is_odd(&self, shape: [u32; 3]) -> bool {

@@ -46,6 +46,12 @@ fn is_place<U: Unit>(word: &[U]) -> bool {
         && !bytes.any(|byte| b"\"'=".contains(&byte))
 }
 
+/// A title without the rule that pads it to the terminal's width.
+pub fn unpadded<U: Unit>(line: &[U]) -> &[U] {
+    let is_text = |unit: &U| !matches!((*unit).into(), 0x20 | 0x2d | 0x3d | 0x5f | 0x23af | 0x2500 | 0x2501);
+    &line[line.iter().position(is_text).unwrap_or(0)..line.iter().rposition(is_text).map_or(0, |at| at + 1)]
+}
+
 /// The parts of a diagnostic before and after its place, which is one of its first two words.
 pub fn around_place<U: Unit>(line: &[U]) -> (&[U], &[U]) {
     let mut end = 0;

@@ -49,6 +49,9 @@ impl Alphabet {
     }
 }
 
+/// A pattern's index, and the end of its match.
+pub type Found = (usize, usize);
+
 pub struct Matcher {
     alphabet: Alphabet,
     dfa: DFA,
@@ -69,23 +72,23 @@ impl Matcher {
         Ok(Self { alphabet, cache: dfa.create_cache(), dfa })
     }
 
-    pub fn first<U: Unit>(&mut self, line: &[U]) -> Option<usize> {
+    pub fn first<U: Unit>(&mut self, line: &[U]) -> Option<Found> {
         const NEVER_GIVES_UP: &str = "the automaton has no quit bytes and no limit on cache resets";
         let Self { alphabet, dfa, cache } = self;
         let mut state = dfa.start_state(cache, &start::Config::new().anchored(Anchored::Yes)).expect(NEVER_GIVES_UP);
         let mut found = None;
-        for &unit in line {
+        for (at, &unit) in line.iter().enumerate() {
             state = dfa.next_state(cache, state, alphabet.byte(unit.into())).expect(NEVER_GIVES_UP);
             if state.is_tagged() {
                 if state.is_dead() {
                     return found;
                 }
                 // Only patterns earlier in the list stay alive after a match, so a later match is a better one.
-                found = Some(dfa.match_pattern(cache, state, 0).as_usize());
+                found = Some((dfa.match_pattern(cache, state, 0).as_usize(), at));
             }
         }
         state = dfa.next_eoi_state(cache, state).expect(NEVER_GIVES_UP);
-        if state.is_match() { Some(dfa.match_pattern(cache, state, 0).as_usize()) } else { found }
+        if state.is_match() { Some((dfa.match_pattern(cache, state, 0).as_usize(), line.len())) } else { found }
     }
 }
 
@@ -96,7 +99,7 @@ mod tests {
     #[test]
     fn the_first_pattern_wins_wherever_it_matches() {
         let mut matcher = Matcher::new(["ok$", "^\\s✓", "错误"].into_iter()).unwrap();
-        let mut first = |line: &str| matcher.first(&line.encode_utf16().collect::<Vec<_>>());
+        let mut first = |line: &str| matcher.first(&line.encode_utf16().collect::<Vec<_>>()).map(|found| found.0);
         assert_eq!(
             [first(" ✓ 错误 ok"), first("\u{3000}✓ 错误"), first("有错误"), first("有错")],
             [Some(0), Some(1), Some(2), None]

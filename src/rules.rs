@@ -1,12 +1,14 @@
 //! Says which rule a line falls under. A tool's rules apply from a line that opens them to one that closes them.
 
-use crate::matcher::Matcher;
+use crate::fingerprint::is_space;
+use crate::matcher::{Found, Matcher};
 use crate::unit::Unit;
 use once_cell::unsync::OnceCell;
 use serde::Deserialize;
 
 /// Longer lines meet only the general rules, which bounds what a backtracking engine can spend on a line.
 const MAX_TOOL_LINE: usize = 2000;
+const MAX_PREFIXES: usize = 3;
 
 /// In the order of `Kind` in js/engine/kinds.js.
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
@@ -24,7 +26,10 @@ pub enum Kind {
     Row,
     Detail,
     Pointer,
+    Mention,
+    Prefix,
     Repeat,
+    Copies,
     Overflow,
     Summary,
     Status,
@@ -57,9 +62,9 @@ impl Group {
         Ok(self.matcher.get_mut().expect("it was just set"))
     }
 
-    fn first<U: Unit>(&mut self, rules: &[Rule], line: &[U]) -> Option<usize> {
-        let found = self.compile(rules).expect("rule files are checked when loaded").first(line)?;
-        Some(self.members[found])
+    fn first<U: Unit>(&mut self, rules: &[Rule], line: &[U]) -> Option<Found> {
+        let (found, end) = self.compile(rules).expect("rule files are checked when loaded").first(line)?;
+        Some((self.members[found], end))
     }
 }
 
@@ -87,29 +92,45 @@ impl RuleSet {
         self.files.iter_mut().chain([&mut self.openers]).try_for_each(|group| group.compile(&self.rules).map(drop))
     }
 
-    /// The line's rule. `open` lists the open files, the one to ask first at its end.
-    pub fn classify<U: Unit>(&mut self, line: &[U], open: &mut Vec<usize>) -> Option<usize> {
-        let Self { rules, files, openers } = self;
-        if line.len() <= MAX_TOOL_LINE {
-            for position in (0..open.len()).rev() {
-                let file = &mut files[open[position]];
-                let found = file.first(rules, line);
-                if found.map_or(rules[file.members[0]].contiguous, |rule| rules[rule].closes) {
-                    open.remove(position);
-                }
-                if found.is_some() {
-                    return found;
-                }
+    /// A line's kind, rule and indentation, after any prefix that a task runner gave it. A blank line has none.
+    /// `open` lists the open files, the one to ask first at its end.
+    pub fn read<U: Unit>(&mut self, mut line: &[U], open: &mut Vec<usize>) -> Option<(Kind, Option<usize>, u32)> {
+        let mut prefixes = 0;
+        loop {
+            let indent =
+                line.iter().position(|unit| !is_space(unit))? as u32 + if line[0] == U::from(b'\t') { 7 } else { 0 };
+            let by_tool =
+                if line.len() <= MAX_TOOL_LINE && prefixes < MAX_PREFIXES { self.by_tool(line, open) } else { None };
+            let Some((rule, end)) = by_tool.or_else(|| self.files[0].first(&self.rules, line)) else {
+                return Some((Kind::Text, None, indent));
+            };
+            if self.rules[rule].kind != Kind::Prefix {
+                return Some((self.rules[rule].kind, Some(rule), indent));
             }
-            if let Some(opener) = openers.first(rules, line) {
-                // The file's own order decides, as it will for the lines that follow.
-                let found = files[rules[opener].file].first(rules, line).unwrap_or(opener);
-                if !rules[found].closes {
-                    open.push(rules[found].file);
-                }
-                return Some(found);
+            (line, prefixes) = (&line[end..], prefixes + 1);
+        }
+    }
+
+    fn by_tool<U: Unit>(&mut self, line: &[U], open: &mut Vec<usize>) -> Option<Found> {
+        let Self { rules, files, openers } = self;
+        for position in (0..open.len()).rev() {
+            let file = &mut files[open[position]];
+            let found = file.first(rules, line);
+            if found.map_or(rules[file.members[0]].contiguous, |(rule, _)| rules[rule].closes) {
+                open.remove(position);
+            }
+            if found.is_some() {
+                return found;
             }
         }
-        files[0].first(rules, line)
+        if let Some(opener) = openers.first(rules, line) {
+            // The file's own order decides, as it will for the lines that follow.
+            let found = files[rules[opener.0].file].first(rules, line).unwrap_or(opener);
+            if !rules[found.0].closes {
+                open.push(rules[found.0].file);
+            }
+            return Some(found);
+        }
+        None
     }
 }

@@ -2,7 +2,7 @@
 //! js/engine/kinds.js describes a segment's fields.
 
 use crate::census::Tally;
-use crate::fingerprint::{SEED, around_place, exact, is_space, mix, shape, template};
+use crate::fingerprint::{SEED, around_place, exact, mix, shape, template, unpadded};
 use crate::rules::{Kind, RuleSet};
 use crate::unit::Unit;
 use rustc_hash::FxHashMap;
@@ -29,7 +29,8 @@ pub struct Segment {
     pub first: u32,
     pub kin: u32,
     indent: u32,
-    shape: Option<[u32; 3]>,
+    shape: [u32; 3],
+    may_be_odd: bool,
 }
 
 impl Segment {
@@ -44,7 +45,6 @@ struct Block<'a, U> {
     head: Segment,
     message: &'a [U],
     variant: u32,
-    variant_before_last: u32,
 }
 
 struct Segmenter<'a, U> {
@@ -57,32 +57,32 @@ struct Segmenter<'a, U> {
 }
 
 impl<'a, U: Unit> Segmenter<'a, U> {
-    fn add_line(&mut self, mut next: Segment, line: &'a [U]) {
+    fn add_line(&mut self, mut next: Segment, line: &'a [U], is_pointed_at: bool) {
         if let Some(block) = self.block.as_mut().filter(|block| next.line - block.head.line < MAX_BLOCK_LINES) {
-            // A pointer shows that the line above it quotes source code, which differs between copies.
-            let variant = match next.kind {
-                Kind::Pointer => Some(block.variant_before_last),
-                Kind::Detail => Some(block.variant),
-                Kind::Text if next.indent > block.head.indent => Some(exact(block.variant, line)),
-                _ => None,
-            };
-            if let Some(variant) = variant {
-                (block.variant_before_last, block.variant) = (block.variant, variant);
-                return;
+            match next.kind {
+                // Quoted source code differs between copies of one diagnostic, so it is no part of the variant.
+                Kind::Detail | Kind::Pointer => return,
+                Kind::Text if is_pointed_at => return,
+                Kind::Mention if is_pointed_at && next.line - block.head.line <= 1 => return,
+                Kind::Text | Kind::Mention if next.indent > block.head.indent => {
+                    return block.variant = exact(block.variant, line);
+                }
+                _ => {}
             }
         }
         self.close_block();
         match next.kind {
-            Kind::Text => self.add_text(next, line),
+            Kind::Text | Kind::Mention => self.add_text(next, line),
             Kind::Pass | Kind::Progress => self.add_noise(next),
             Kind::Heading => self.push(next, 0),
-            Kind::Frame => self.block = Some(Block { head: next, message: line, variant: 0, variant_before_last: 0 }),
+            Kind::Frame => self.block = Some(Block { head: next, message: line, variant: 0 }),
             Kind::Summary | Kind::Status | Kind::Warning | Kind::Error | Kind::Failure => {
                 let is_diagnostic = matches!(next.kind, Kind::Warning | Kind::Error);
                 let (before, message) = if is_diagnostic { around_place(line) } else { (&line[..0], line) };
+                let message = unpadded(message);
                 next.template = template(template(mix(SEED, next.kind as u32), before), message);
                 let variant = exact(exact(SEED, before), message);
-                self.block = Some(Block { head: next, message, variant, variant_before_last: variant });
+                self.block = Some(Block { head: next, message, variant });
                 if matches!(next.kind, Kind::Summary | Kind::Status) {
                     self.close_block();
                 }
@@ -92,21 +92,24 @@ impl<'a, U: Unit> Segmenter<'a, U> {
     }
 
     fn add_text(&mut self, mut next: Segment, line: &[U]) {
+        // Mentions of trouble are counted apart, so one stands out unless many lines have them.
+        let seed = std::mem::take(&mut next.kind) as u32;
         next.template = template(SEED, line);
         next.rank = self.templates.add(next.template);
         if next.rank >= MANY_LINES {
             return self.extend(Segment { kind: Kind::Repeat, rule: None, ..next });
         }
         if next.rank == 0 {
-            let shape = shape(SEED, line);
-            self.shapes.add_shape(shape);
-            next.shape = self.shapes.is_odd(shape).then_some(shape);
+            next.shape = shape(seed, line);
+            self.shapes.add_shape(next.shape);
+            next.may_be_odd = self.shapes.is_odd(next.shape);
         }
-        let is_ordinary = |one: &Segment| one.kind == Kind::Text && one.rank == 0 && one.shape.is_none();
+        let is_ordinary = |one: &Segment| one.kind == Kind::Text && one.rank == 0 && !one.may_be_odd;
+        let is_crowded = self.segments.len() > MAX_SEGMENTS[0] / 4;
         // Indented lines stay apart while there is room, since any of them may turn out to be a suite's title.
-        let may_join = is_ordinary(&next) && (next.indent == 0 || self.segments.len() > MAX_SEGMENTS[0] / 4);
+        let is_like = |last: &Segment| is_crowded || (next.indent == 0 && last.shape[0] == next.shape[0]);
         match self.segments.last_mut() {
-            Some(last) if may_join && is_ordinary(last) => last.count += 1,
+            Some(last) if is_ordinary(&next) && is_ordinary(last) && is_like(last) => last.count += 1,
             _ => self.push(next, 0),
         }
     }
@@ -140,10 +143,7 @@ impl<'a, U: Unit> Segmenter<'a, U> {
             if original.total <= MANY_COPIES || head.kind == Kind::Status {
                 return self.push(head, 0);
             }
-            if let Some(heading) = self.segments.pop_if(|last| last.kind == Kind::Heading) {
-                (head.start, head.line) = (heading.start, heading.line);
-            }
-            return self.extend(Segment { kind: Kind::Repeat, rule: None, first: 0, ..head });
+            return self.extend(Segment { kind: Kind::Copies, rule: None, first: 0, ..head });
         }
         head.rank = self.templates.add(head.template);
         if head.rank >= MANY_VARIANTS {
@@ -189,26 +189,32 @@ pub fn segment<U: Unit>(text: &[U], rules: &mut RuleSet, mut open: Vec<usize>) -
     let (templates, shapes, variants) = Default::default();
     let mut state = Segmenter { rules, segments: Vec::with_capacity(64), block: None, templates, shapes, variants };
     let (mut start, mut number) = (0, 1);
+    // A line waits for the next, which may point at it.
+    let mut waiting: Option<(Segment, &[U])> = None;
     while start < text.len() {
         let end = U::find(&text[start..], b'\n').map_or(text.len(), |at| start + at);
         let line = &text[start..end];
         let line = line.strip_suffix(&[U::from(b'\r')]).unwrap_or(line);
-        if let Some(spaces) = line.iter().position(|unit| !is_space(unit)) {
-            let rule = state.rules.classify(line, &mut open);
-            let kind = rule.map_or(Kind::Text, |rule| state.rules.rules[rule].kind);
-            let indent = spaces as u32 + if line[0] == U::from(b'\t') { 7 } else { 0 };
-            let next =
-                Segment { kind, rule, start: start as u32, line: number, count: 1, indent, ..Segment::default() };
-            state.add_line(next, line);
-        } else if state.block.as_ref().is_some_and(|block| block.head.kind == Kind::Frame) {
+        let next = state.rules.read(line, &mut open);
+        if let Some((previous, line)) = waiting {
+            state.add_line(previous, line, next.is_some_and(|next| next.0 == Kind::Pointer));
+        }
+        if next.is_none() && state.block.as_ref().is_some_and(|block| block.head.kind == Kind::Frame) {
             state.close_block();
         }
+        waiting = next.map(|(kind, rule, indent)| {
+            (Segment { kind, rule, start: start as u32, line: number, count: 1, indent, ..Segment::default() }, line)
+        });
         (start, number) = (end + 1, number + 1);
+    }
+    if let Some((last, line)) = waiting {
+        state.add_line(last, line, false);
     }
     state.close_block();
     for segment in state.segments.iter_mut().filter(|segment| segment.kind == Kind::Text) {
         segment.total = state.templates.get(segment.template);
-        segment.kin = u32::from(!segment.shape.is_some_and(|shape| state.shapes.is_odd(shape)));
+        let is_odd = segment.may_be_odd && state.shapes.is_odd(segment.shape);
+        segment.kin = if is_odd { 0 } else { 1 + u32::from(state.shapes.is_everywhere(segment.shape)) };
     }
     state.segments.push(Segment { start: text.len() as u32, line: number, ..Segment::default() });
     state.segments

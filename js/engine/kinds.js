@@ -1,6 +1,9 @@
 // The vocabulary that both engines share: kinds of line, rules and segments.
 
-/** In the order of `Kind` in src/rules.rs. Summary and the kinds after it are evidence. */
+/**
+ * In the order of `Kind` in src/rules.rs. Summary and the kinds after it are evidence. Three come from no rule: `repeat`
+ * is a run of repeated text, `copies` a run of repeated evidence, and `overflow` whatever found no room.
+ */
 export const Kind = /** @type {const} */ ({
   text: 0,
   boilerplate: 1,
@@ -13,13 +16,16 @@ export const Kind = /** @type {const} */ ({
   row: 8,
   detail: 9,
   pointer: 10,
-  repeat: 11,
-  overflow: 12,
-  summary: 13,
-  status: 14,
-  warning: 15,
-  error: 16,
-  failure: 17,
+  mention: 11,
+  prefix: 12,
+  repeat: 13,
+  copies: 14,
+  overflow: 15,
+  summary: 16,
+  status: 17,
+  warning: 18,
+  error: 19,
+  failure: 20,
 })
 
 /** From this many lines of one template on, they are repeats. */
@@ -28,7 +34,7 @@ export const MANY_LINES = 8
 /**
  * @typedef {object} Rule
  * @property {keyof typeof Kind} kind
- * @property {string} family
+ * @property {'test' | 'git' | 'packageManager' | 'build' | 'lint' | 'log'} family
  * @property {string} pattern
  * @property {number} file 0 is the general rules
  * @property {boolean} opens
@@ -38,7 +44,7 @@ export const MANY_LINES = 8
 
 /**
  * @typedef {object} Segment
- * @property {number} kind passing lines come as `progress`, with which they mingle
+ * @property {number} kind passing lines come as `progress`, with which they mingle, and mentions as `text`
  * @property {number} rule its first line's, or -1
  * @property {number} start
  * @property {number} line 1-based
@@ -47,5 +53,5 @@ export const MANY_LINES = 8
  * @property {number} rank text: earlier lines of its template; evidence: earlier different messages of its template
  * @property {number} total text: all lines of its template; evidence: its copies, on the first; overflow: the warnings
  * @property {number} first evidence: the index of its first copy
- * @property {number} kin 0 for the odd one out; for evidence, earlier messages that look like it
+ * @property {number} kin text: 0 the odd one out, 1 ordinary, 2 of a shape seen everywhere; evidence: earlier look-alikes
  */

@@ -19,7 +19,7 @@ const WRAPPER =
   /^(?:\w+=.*|-.*|\d+[smh]?|[{}!]|do|then|else|if|sudo|env|time|timeout|nice|nohup|command|exec|xargs|stdbuf)$/s
 const SILENT =
   /^(?:cd|pushd|popd|export|set|unset|source|\.|true|sleep|mkdir|touch|rm|cp|mv|chmod|for|done|fi|test|\[+|set-location|\$env:.*|)$/
-const FILTER = /^(?:echo|printf|pwd|wc|sort|uniq|cut|tr|tee|column|select-object|out-string|write-host)$/
+const FILTER = /^(?:echo|printf|pwd|wc|du|sort|uniq|cut|tr|tee|column|select-object|out-string|write-host)$/
 const REMOTE = /^(?:ssh|docker|podman|kubectl|wsl|adb)$/
 const SHELL = /^(?:(?:ba|z|da)?sh|pwsh|powershell|cmd)$/
 /** @type {[View, RegExp][]} */
@@ -30,7 +30,7 @@ const VIEWS = [
   ],
   ['diff', /^(?:diff|git (?:diff|show|stash|format-patch|range-diff))$/],
   ['search', /^(?:[ef]?grep|rg|ag|ack|findstr|select-string|sls|git grep)$/],
-  ['listing', /^(?:ls|dir|find|fd|tree|du|gci|get-childitem|git ls-(?:files|tree))$/],
+  ['listing', /^(?:ls|dir|find|fd|tree|gci|get-childitem|git ls-(?:files|tree))$/],
 ]
 
 /** @param {string} word */

@@ -1,5 +1,6 @@
 // Chooses what to show of a text that is still over its budget: evidence by rank, then a head and a tail.
 import { Kind } from '../engine/kinds.js'
+import { BARE_PLACE, headingOf } from './fold.js'
 
 /** @import { Part } from './parts.js' */
 /**
@@ -15,7 +16,8 @@ import { Kind } from '../engine/kinds.js'
 const MARKER_CHARS = 36
 const LAST_SUMMARIES = 6
 const FIRST_EXPLAINED = 3
-const MAX_ODD_LINES = 40
+const CHATTER_LINES = 3
+const MAX_ODD_CHARS = 2000
 /** Beside evidence, lines that all look alike get this share of the head and the tail. */
 const SHARE_BESIDE_EVIDENCE = 0.2
 
@@ -51,13 +53,14 @@ export function cut(text, parts, { budget, head, tail, lineChars, stderr, isRun 
 
   /** @param {number} index */
   function introduce(index) {
+    if (parts[index].showsStart) return
     if (!show(index, 'first', 1)) return
     // A diagnostic's place is on its second line, or in the heading above it.
     if (/^ *--> /.test(text.slice(parts[index].hideFrom, parts[index].hideFrom + 12))) show(index, 'first', 1)
-    let above = index - 1
-    while (above > 0 && index - above < 30 && (parts[above].kind >= Kind.warning || parts[above].kind === Kind.frame))
-      above--
-    if (parts[above]?.kind === Kind.heading) show(above, 'last', 1)
+    const above = headingOf(parts, index)
+    const { start } = parts[index]
+    if (parts[above]?.showsEnd !== false) return
+    if (parts[above].kind === Kind.heading || BARE_PLACE.test(text.slice(start, start + 30))) show(above, 'last', 1)
   }
 
   /** @type {(index: number, lines: number) => void} */
@@ -68,9 +71,10 @@ export function cut(text, parts, { budget, head, tail, lineChars, stderr, isRun 
       const { kind, hideFromLine } = parts[at]
       if (at > index && (kind >= Kind.summary || kind === Kind.skip || (kind === Kind.progress && parts[at].count > 0)))
         break
-      // Ordinary lines after a one-line error are the run going on, not the error's explanation.
-      const isChatter = kind === Kind.text && parts[at].count > 12
-      if (!show(at, 'first', Math.min(reach - hideFromLine, isChatter ? 2 : lines)) || isChatter) break
+      // Lines of a shape that is everywhere are mostly the run going on, not the error's explanation.
+      const isChatter = kind === Kind.repeat || (kind === Kind.text && parts[at].kin === 2)
+      if (isChatter && parts[at].line - parts[index].line > CHATTER_LINES) break
+      if (!show(at, 'first', isChatter ? Number(!parts[at].showsStart) : reach - hideFromLine)) break
     }
     if (parts[index - 1]?.kind === Kind.text || parts[index - 1]?.kind === Kind.repeat)
       show(index - 1, 'last', Number(!parts[index - 1].showsEnd))
@@ -121,7 +125,10 @@ export function cut(text, parts, { budget, head, tail, lineChars, stderr, isRun 
   const errors = ranked((part) => part.kind >= Kind.error)
   const warnings = ranked((part) => part.kind === Kind.warning)
   const summaries = ranked((part) => part.kind === Kind.summary).sort((a, b) => b - a)
-  const odd = ranked((part) => part.kind === Kind.text && part.kin === 0)
+  // Mentions of trouble come first, then the latest.
+  const odd = ranked((part) => part.kind === Kind.text && part.kin === 0).sort(
+    (a, b) => Math.sign(parts[b].rule) - Math.sign(parts[a].rule) || b - a,
+  )
 
   for (const index of ranked((part) => part.kind === Kind.status).slice(0, 6)) show(index, 'first', 1)
   if (!isRun) showEdges(1)
@@ -137,7 +144,8 @@ export function cut(text, parts, { budget, head, tail, lineChars, stderr, isRun 
   for (const index of errors) explain(index, 10)
   for (const index of warnings) introduce(index)
   for (const index of summaries) show(index, 'first', 1)
-  for (const index of odd.slice(-MAX_ODD_LINES)) show(index, 'first', 1)
+  const forOdd = { chars: MAX_ODD_CHARS }
+  for (const index of odd) show(index, 'first', 1, forOdd)
   for (const index of errors) explain(index, 40)
   for (const index of warnings) explain(index, 6)
   showEdges(errors.length + summaries.length > 0 ? SHARE_BESIDE_EVIDENCE : 1)

@@ -11,11 +11,14 @@ const LAST_ROWS = 5
 /** Up to this many copies of a diagnostic all stay. */
 const FEW_COPIES = 3
 const MAX_PLACES = 10
+const MAX_PLACES_IN_ALL = 40
+const MAX_UNDER_HEADING = 200
 const FIRST_VARIANTS = 3
 /** In a failure's own lines, only a run this long is chatter. */
 const MIN_REPEATS_IN_FAILURE = 12
 const MAX_FAILURE_LINES = 80
 const PLACE = /(?<![^\s"'(])[^\s"'(]+\.\w{1,9}(?::\[?\d+(?:[:,]\d+\]?)?|\(\d+,\d+\))/
+export const BARE_PLACE = /^ *(\d+:\d+) /
 const PACKAGE = /(?:@[\w.-]{1,99}\/)?[\w.-]{1,99}@[\w.^~-]+/
 
 /**
@@ -43,22 +46,32 @@ export function foldNoise(text, parts, may) {
 }
 
 /**
+ * The index of the nearest part above a diagnostic that is not one itself.
+ * @type {(parts: Part[], index: number) => number}
+ */
+export function headingOf(parts, index) {
+  let above = index - 1
+  while (
+    above > 0 &&
+    index - above < MAX_UNDER_HEADING &&
+    (parts[above].kind >= Kind.copies || parts[above].kind === Kind.frame)
+  )
+    above--
+  const isExcerpt = parts[above]?.kind === Kind.text && parts[above].endLine - parts[above].line === 1
+  return isExcerpt && parts[above - 1]?.kind === Kind.heading ? above - 1 : above
+}
+
+/**
  * Where a diagnostic points: on its first two lines, after the file that its heading names if it has none.
  * @type {(text: string, parts: Part[], index: number) => string | undefined}
  */
 function placeOf(text, parts, index) {
   const { start, end } = parts[index]
   const head = text.slice(start, Math.min(end, start + 400))
-  const place = /^ *(\d+:\d+) /.exec(head)?.[1] ?? PLACE.exec(head)?.[0]
-  if (!place || !/^\d+:\d+$/.test(place)) return place
-  let above = index
-  while (above > 0 && parts[above].kind > Kind.heading) above--
-  // A run of repeats may have taken the heading.
-  if (parts.slice(above, index).some((part) => part.kind === Kind.repeat)) return undefined
-  return `${parts[above]
-    .firstLine(text)
-    .replace(/^.*[\\/]/, '')
-    .slice(-80)}:${place}`
+  const bare = BARE_PLACE.exec(head)?.[1]
+  if (!bare) return PLACE.exec(head)?.[0]
+  const file = parts[headingOf(parts, index)]?.firstLine(text) ?? ''
+  return `${file.slice(Math.max(file.lastIndexOf('/'), file.lastIndexOf('\\'), file.length - 80) + 1)}:${bare}`
 }
 
 /** @type {(text: string, part: Part) => string} */
@@ -81,32 +94,39 @@ function foldCopies(text, parts, may) {
   const lastSummary = parts.findLast((part) => part.kind === Kind.summary)
   for (let index = 0; index < parts.length; index++) {
     const part = parts[index]
+    if (part.kind === Kind.copies && may(part)) part.hide()
     if (part.kind < Kind.summary || part.first === index || part.kind === Kind.status || part === lastSummary) continue
     const original = parts[part.first]
-    if (original.total <= FEW_COPIES || !may(part)) continue
+    if (original.isWhole && (original.total <= FEW_COPIES || !may(part))) continue
     part.hide()
+    if (!original.showsStart) continue
     if (!copies.get(original)?.push(index)) copies.set(original, [index])
   }
+  const most = Math.max(3, Math.min(MAX_PLACES, Math.floor(MAX_PLACES_IN_ALL / copies.size)))
   for (const [original, indices] of copies) {
-    const places = new Set(indices.flatMap((index) => placeOf(text, parts, index) ?? []))
-    places.delete(placeOf(text, parts, original.first) ?? '')
-    const at = places.size > 0 ? ` at ${[...places].slice(0, MAX_PLACES).join(', ')}` : ''
-    parts[indices[0]].note = `${original.total - 1} more of ${quote(text, original)}${at}`
+    const places = new Set(indices.slice(0, most).map((index) => placeOf(text, parts, index)))
+    places.delete(placeOf(text, parts, original.first))
+    places.delete(undefined)
+    const what = indices[0] === original.first + 1 ? 'like the one above' : `of ${quote(text, original)}`
+    parts[indices[0]].note =
+      `${original.total - 1} more ${what}${places.size > 0 ? ` at ${[...places].join(', ')}` : ''}`
   }
 }
 
 /**
  * Messages that differ only in numbers may be different failures, so they fold only when they would crowd out the rest.
- * @type {(text: string, parts: Part[], roomChars: number) => void}
+ * @type {(text: string, parts: Part[], budget: number) => void}
  */
-function foldVariants(text, parts, roomChars) {
+function foldVariants(text, parts, budget) {
   /** @type {Map<number, Part[]>} */
   const templates = new Map()
   for (const part of parts) {
-    if (part.kind < Kind.summary || part.kind === Kind.status || part.rank < FIRST_VARIANTS || !part.isWhole) continue
+    if (part.kind < Kind.summary || part.kind === Kind.status || part.rank < FIRST_VARIANTS || part.total === 0)
+      continue
     if (!templates.get(part.template)?.push(part)) templates.set(part.template, [part])
   }
   for (const variants of templates.values()) {
+    const roomChars = budget / (variants[0].kind === Kind.warning ? 8 : 2)
     if (variants.reduce((sum, part) => sum + part.end - part.start, 0) <= roomChars) continue
     const keepsHeads = variants.reduce((sum, part) => sum + part.firstLine(text).length + 25, 0) <= roomChars
     for (const part of variants.slice(0, -1)) part.hide().show(text, 'first', Number(keepsHeads))
@@ -138,10 +158,12 @@ function foldLines(text, parts) {
     const lines = parts[last].endLine - part.line
     const explains =
       part.line < failureEnds && lines < MIN_REPEATS_IN_FAILURE && part.kind === Kind.text && parts[index - 1].isWhole
+    const above = parts[index - 1]
     for (; index <= last && !explains; index++) parts[index].hide()
     index = last
+    if (explains || lines < MANY_LINES || parts[last + 1]?.isWhole === false) continue
     // The line before something else happened says where the run had got to.
-    if (!explains && lines >= MANY_LINES && parts[last + 1]?.isWhole !== false) parts[last].show(text, 'last', 1)
+    if (!above || above.isWhole || above.kind < Kind.copies) parts[last].show(text, 'last', 1)
   }
 }
 
@@ -154,17 +176,26 @@ function foldLines(text, parts) {
  * @param {number} budget
  */
 export function foldRepeats(text, parts, may, foldsLogs, budget) {
+  if (foldsLogs) foldVariants(text, parts, budget)
   foldCopies(text, parts, may)
-  if (foldsLogs) {
-    foldVariants(text, parts, budget / 2)
-    foldLines(text, parts)
-  }
+  if (foldsLogs) foldLines(text, parts)
+  let isHeadingNeeded = false
   for (let index = parts.length - 1; index >= 0; index--) {
     const part = parts[index]
     const next = parts[index + 1]
-    if (part.kind === Kind.overflow) part.hide()
-    else if (part.kind === Kind.heading && next && !next.showsStart && next.kind !== Kind.frame) part.hide()
-    else if (part.kind === Kind.frame && part.count >= MIN_FRAMES && may(part)) {
+    if (part.kind >= Kind.summary && part.showsStart) isHeadingNeeded = part.kind >= Kind.warning
+    else if (
+      part.kind === Kind.overflow &&
+      parts[index - 1].rank >= FIRST_VARIANTS &&
+      parts[index - 1].kind >= Kind.summary
+    ) {
+      // Still more variants of the message before it.
+      parts[index - 1].hide()
+      part.hide().show(text, 'last', 1)
+    } else if (part.kind === Kind.heading) {
+      if (!isHeadingNeeded && next && !next.showsStart && may(part)) part.hide()
+      isHeadingNeeded = false
+    } else if (part.kind === Kind.frame && part.count >= MIN_FRAMES && may(part)) {
       // The innermost frame is the one beside the error: after it in most languages, before it in Python.
       part.hide()
       if (text.startsWith('  File', part.start)) part.show(text, 'last', next?.kind >= Kind.error ? 2 : 0)

@@ -24,14 +24,14 @@ export { jsonOf, splitStatus }
  * @property {number} [reserve] characters to leave free
  * @property {Saved | (() => Saved | undefined)} [saved]
  */
-/** @typedef {ReturnType<typeof untouched>} Plan */
+/** @typedef {import('../../lib.js').Reduction & { text: string, needsSaving: boolean, json: boolean }} Plan */
 
 /** What a fold must save beyond its banner. */
 const MIN_SAVING = 150
 /** No banner is shorter, so a smaller saving need not ask where the original would go. */
 const MIN_BANNER_CHARS = 80
 
-/** @param {string} text */
+/** @type {(text: string) => Plan} */
 export const untouched = (text) => ({
   text,
   reducer: 'none',

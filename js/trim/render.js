@@ -42,6 +42,7 @@ function describe(parts, from, to, maxNotesChars) {
     else if (kind === Kind.frame) frames++
     else if (
       kind === Kind.repeat ||
+      kind === Kind.copies ||
       (kind === Kind.text && part.rank > 0) ||
       (kind >= Kind.summary && part.first !== index)
     )

@@ -8,10 +8,10 @@ import { portabilityFault, tokensOf } from '../engine/pattern.js'
 /**
  * @typedef {object} RuleFile
  * @property {number} version
- * @property {string} family
+ * @property {Rule['family']} family
  * @property {string} [command]
  * @property {boolean} [contiguous]
- * @property {{ kind: Rule['kind'], match: string, family?: string, opens?: boolean, closes?: boolean, examples: string[] }[]} rules
+ * @property {{ kind: Rule['kind'], match: string, family?: Rule['family'], opens?: boolean, closes?: boolean, examples: string[] }[]} rules
  */
 /** @typedef {{ rules: Rule[], hints: { file: number, rules: Rule[] }[] }} RuleSet */
 
@@ -21,7 +21,7 @@ const GENERAL = 'general.json'
 const MAX_FILE_BYTES = 256 * 1024
 const MAX_HINT_CHARS = 2000
 const FAMILIES = ['test', 'git', 'packageManager', 'build', 'lint', 'log']
-const KINDS = Object.keys(Kind).filter((kind) => !['repeat', 'overflow', 'status'].includes(kind))
+const KINDS = Object.keys(Kind).filter((kind) => !['repeat', 'copies', 'overflow', 'status'].includes(kind))
 
 /** @type {(match: string) => RuleFile} */
 const matching = (match) => ({ version: 1, family: 'log', rules: [{ kind: 'error', match, examples: [] }] })

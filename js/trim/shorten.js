@@ -10,6 +10,7 @@ import { cutDiff, cutList, diffParts } from './views.js'
 
 /** @import { Settings } from '../config/index.js' */
 /** @import { Rule } from '../engine/kinds.js' */
+/** @import { Reducer } from '../../lib.js' */
 /** @import { Intent } from './command.js' */
 /** @import { Part } from './parts.js' */
 /** @import { Limits } from './policy.js' */
@@ -22,7 +23,7 @@ import { cutDiff, cutList, diffParts } from './views.js'
  * @property {boolean} failed
  * @property {number} lineOffset
  */
-/** @typedef {import('./render.js').Rendered & { reducer: string, folded: boolean, wasCut: boolean }} Shortened */
+/** @typedef {import('./render.js').Rendered & { reducer: Reducer, folded: boolean, wasCut: boolean }} Shortened */
 
 /** A longer text gets only a head and a tail. */
 export const MAX_READ_CHARS = 32_000_000
@@ -31,7 +32,7 @@ const REPORTS_FAILURE = /[1-9]\d* (?:tests? )?(?:fail|error)|(?:fail\w*|errors?)
 const LOG_LINE = /^(?:\{.*\}\r?$|.{0,60}(?:\d\d:\d\d:\d\d|\b(?:TRACE|DEBUG|INFO|WARN|ERROR)\b))/gm
 const PATCH_FILE = /\.(?:diff|patch)\b/
 
-/** @type {(part: Part, rules: Rule[]) => string} */
+/** @type {(part: Part, rules: Rule[]) => Reducer} */
 const familyOf = (part, rules) => rules[part.rule]?.family ?? 'log'
 
 /** @type {(settings: Settings, family: string) => boolean} */
@@ -40,7 +41,7 @@ const isOn = ({ semanticReducers }, family) =>
 
 /**
  * The family that hid the most.
- * @type {(parts: Part[], rules: Rule[]) => string | undefined}
+ * @type {(parts: Part[], rules: Rule[]) => Reducer | undefined}
  */
 function mainFamily(parts, rules) {
   /** @type {Record<string, number>} */
@@ -89,6 +90,7 @@ export function tidy(text, job, marked) {
   if (job.failed || limits.isPage || !settings.semanticReducers.enabled) return undefined
   /** @type {Part[]} */
   let parts
+  /** @type {Reducer | undefined} */
   let reducer
   if (isDiff(text, job)) {
     if (!isOn(settings, 'git')) return undefined

@@ -43,8 +43,11 @@ function notable(text, members) {
   /** @param {number} offset */
   const memberAt = (offset) => {
     let [low, high] = [0, members.count - 1]
-    while (low < high)
-      members.end((low + high) >> 1) < offset ? (low = ((low + high) >> 1) + 1) : (high = (low + high) >> 1)
+    while (low < high) {
+      const middle = (low + high) >> 1
+      if (members.end(middle) < offset) low = middle + 1
+      else high = middle
+    }
     return low
   }
   const found = new Set(rare.slice(0, MAX_NOTABLE / 2).map(memberAt))

@@ -1,6 +1,7 @@
 const MAX_KEYS = 50_000
 const FEW_WORDS = 8
 const FEW_LINES = 3
+const MOST_LINES = 40
 
 export class Tally {
   /** @type {Map<number, number>} */
@@ -24,6 +25,11 @@ export class Tally {
     for (let side = 1; side < 3; side++) {
       if (this.get(shape[0] + side) <= FEW_WORDS && this.add(shape[side]) === 0) this.add(shape[0] + side)
     }
+  }
+
+  /** @param {number[]} shape */
+  isEverywhere(shape) {
+    return this.get(shape[0]) > MOST_LINES
   }
 
   /** @param {number[]} shape */

@@ -35,6 +35,15 @@ export function template(hash, line) {
   return hash
 }
 
+/** @param {string} line */
+export function unpadded(line) {
+  let [start, end] = [0, line.length]
+  while (end > 0 && PADDING.includes(line[end - 1])) end--
+  while (start < end && PADDING.includes(line[start])) start++
+  return line.slice(start, end)
+}
+
+const PADDING = ' -=_⎯─━'
 const PLACED = /^([\0- ]*(?:[^\0- ]+[\0- ]+)??)[^\0- "'=]*[:,]\d+[:)\]]*(?![^\0- ])/
 
 /** @param {string} line */

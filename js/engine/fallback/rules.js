@@ -1,8 +1,10 @@
+import { Kind } from '../kinds.js'
 import { tokensOf } from '../pattern.js'
 
 /** @import { Rule } from '../kinds.js' */
 
 const MAX_TOOL_LINE = 2000
+const MAX_PREFIXES = 3
 
 /**
  * A function that gives the first of `members` to match a line, or -1.
@@ -33,7 +35,7 @@ function matcher(rules, members) {
 }
 
 /** @param {Rule[]} rules */
-export function classifier(rules) {
+export function reader(rules) {
   /** @param {(rule: Rule) => boolean} belongs */
   const group = (belongs) =>
     matcher(
@@ -47,21 +49,41 @@ export function classifier(rules) {
     files[file] ??= group((rule) => rule.file === file)
     return files[file](line)
   }
+  /** @type {RegExp[]} */
+  const prefixPatterns = []
   const opener = group((rule) => rule.opens)
   const contiguous = new Set(rules.filter((rule) => rule.contiguous).map((rule) => rule.file))
 
+  const kinds = rules.map(({ kind }) => Kind[kind])
+
   /** @type {(line: string, open: number[]) => number} */
-  return (line, open) => {
-    if (line.length > MAX_TOOL_LINE) return first(0, line)
+  function byTool(line, open) {
     for (let position = open.length - 1; position >= 0; position--) {
       const found = first(open[position], line)
       if (found < 0 ? contiguous.has(open[position]) : rules[found].closes) open.splice(position, 1)
       if (found >= 0) return found
     }
     const opened = opener(line)
-    if (opened < 0) return first(0, line)
+    if (opened < 0) return -1
     const found = first(rules[opened].file, line)
     if (!rules[found].closes) open.push(rules[found].file)
     return found
+  }
+
+  /** @type {(line: string, open: number[]) => { kind: number, rule: number, indent: number } | undefined} */
+  return (line, open) => {
+    for (let prefixes = 0; ; prefixes++) {
+      let indent = 0
+      while (indent < line.length && line.charCodeAt(indent) <= 32) indent++
+      if (indent === line.length) return undefined
+      if (line.charCodeAt(0) === 9) indent += 7
+      let rule = line.length <= MAX_TOOL_LINE && prefixes < MAX_PREFIXES ? byTool(line, open) : -1
+      if (rule < 0) rule = first(0, line)
+      const kind = rule < 0 ? Kind.text : kinds[rule]
+      if (kind !== Kind.prefix) return { kind, rule, indent }
+      prefixPatterns[rule] ??= new RegExp(rules[rule].pattern, 's')
+      const match = /** @type {RegExpExecArray} */ (prefixPatterns[rule].exec(line))
+      line = line.slice(match.index + match[0].length)
+    }
   }
 }

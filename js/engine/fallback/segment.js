@@ -1,12 +1,13 @@
 import { Kind, MANY_LINES } from '../kinds.js'
 import { Tally } from './census.js'
-import { aroundPlace, exact, mix, SEED, shape, template } from './fingerprint.js'
-import { classifier } from './rules.js'
+import { aroundPlace, exact, mix, SEED, shape, template, unpadded } from './fingerprint.js'
+import { reader } from './rules.js'
 import { withinTime } from './timeout.js'
 
 /** @import { Rule, Segment } from '../kinds.js' */
-/** @typedef {Segment & { indent: number, shape: number[] | null }} Draft */
+/** @typedef {Segment & { indent: number, shape: number[], mayBeOdd: boolean }} Draft */
 
+const NO_SHAPE = [0, 0, 0]
 const MANY_COPIES = 11
 const MANY_VARIANTS = 400
 const MAX_BLOCK_LINES = 60
@@ -14,16 +15,30 @@ const MAX_SEGMENTS = [10_000, 20_000, 30_000]
 
 /** @type {(kind: number, rule: number, start: number, line: number, count: number, indent: number) => Draft} */
 function draft(kind, rule, start, line, count, indent) {
-  return { kind, rule, start, line, count, template: 0, rank: 0, total: 0, first: 0, kin: 0, indent, shape: null }
+  return {
+    kind,
+    rule,
+    start,
+    line,
+    count,
+    template: 0,
+    rank: 0,
+    total: 0,
+    first: 0,
+    kin: 0,
+    indent,
+    shape: NO_SHAPE,
+    mayBeOdd: false,
+  }
 }
 
 /** @param {Draft} one */
-const isOrdinary = (one) => one.kind === Kind.text && one.rank === 0 && !one.shape
+const isOrdinary = (one) => one.kind === Kind.text && one.rank === 0 && !one.mayBeOdd
 
 class Segmenter {
   /** @type {Draft[]} */
   segments = []
-  /** @type {{ head: Draft, message: string, variant: number, variantBeforeLast: number } | null} */
+  /** @type {{ head: Draft, message: string, variant: number } | null} */
   block = null
   templates = new Tally()
   shapes = new Tally()
@@ -35,46 +50,50 @@ class Segmenter {
     this.rules = rules
   }
 
-  /** @type {(next: Draft, line: string) => void} */
-  addLine(next, line) {
+  /** @type {(next: Draft, line: string, isPointedAt: boolean) => void} */
+  addLine(next, line, isPointedAt) {
     const { block } = this
     const { kind } = next
-    const joins =
-      block && (kind === Kind.text ? next.indent > block.head.indent : kind === Kind.detail || kind === Kind.pointer)
-    if (joins && next.line - block.head.line < MAX_BLOCK_LINES) {
-      const { variant, variantBeforeLast } = block
-      block.variantBeforeLast = variant
-      if (kind !== Kind.detail) block.variant = kind === Kind.pointer ? variantBeforeLast : exact(variant, line)
-      return
+    const isText = kind === Kind.text || kind === Kind.mention
+    if (block && next.line - block.head.line < MAX_BLOCK_LINES) {
+      if (kind === Kind.detail || kind === Kind.pointer) return
+      if (isText && isPointedAt && (kind === Kind.text || next.line - block.head.line <= 1)) return
+      if (isText && next.indent > block.head.indent) {
+        block.variant = exact(block.variant, line)
+        return
+      }
     }
     this.closeBlock()
-    if (kind === Kind.text) this.addText(next, line)
+    if (isText) this.addText(next, line)
     else if (kind === Kind.pass || kind === Kind.progress) this.addNoise(next)
     else if (kind === Kind.heading) this.push(next, 0)
-    else if (kind === Kind.frame) this.block = { head: next, message: line, variant: 0, variantBeforeLast: 0 }
+    else if (kind === Kind.frame) this.block = { head: next, message: line, variant: 0 }
     else if (kind < Kind.summary) this.extend(next)
     else {
-      const [before, message] = kind === Kind.warning || kind === Kind.error ? aroundPlace(line) : ['', line]
+      const [before, padded] = kind === Kind.warning || kind === Kind.error ? aroundPlace(line) : ['', line]
+      const message = unpadded(padded)
       next.template = template(template(mix(SEED, kind), before), message)
       const variant = exact(exact(SEED, before), message)
-      this.block = { head: next, message, variant, variantBeforeLast: variant }
+      this.block = { head: next, message, variant }
       if (kind <= Kind.status) this.closeBlock()
     }
   }
 
   /** @type {(next: Draft, line: string) => void} */
   addText(next, line) {
+    const seed = next.kind
+    next.kind = Kind.text
     next.template = template(SEED, line)
     next.rank = this.templates.add(next.template)
-    if (next.rank >= MANY_LINES) return this.repeat(next)
+    if (next.rank >= MANY_LINES) return this.repeat(next, Kind.repeat)
     if (next.rank === 0) {
-      const look = shape(SEED, line)
-      this.shapes.addShape(look)
-      if (this.shapes.isOdd(look)) next.shape = look
+      next.shape = shape(seed, line)
+      this.shapes.addShape(next.shape)
+      next.mayBeOdd = this.shapes.isOdd(next.shape)
     }
     const last = this.segments.at(-1)
-    const mayJoin = isOrdinary(next) && (next.indent === 0 || this.segments.length > MAX_SEGMENTS[0] / 4)
-    if (last && mayJoin && isOrdinary(last)) last.count++
+    const isLike = this.segments.length > MAX_SEGMENTS[0] / 4 || (next.indent === 0 && last?.shape[0] === next.shape[0])
+    if (last && isLike && isOrdinary(next) && isOrdinary(last)) last.count++
     else this.push(next, 0)
   }
 
@@ -85,7 +104,9 @@ class Segmenter {
       const isTitle = last.kind === Kind.text && last.count === 1 && last.indent > 0 && last.indent + 2 === indent
       if (!isTitle && last.kind !== Kind.heading) break
       indent = last.indent
-      this.absorbLast(next)
+      next.start = last.start
+      next.line = last.line
+      this.segments.pop()
     }
     next.count = Number(next.kind === Kind.pass)
     next.kind = Kind.progress
@@ -102,8 +123,7 @@ class Segmenter {
       const original = this.segments[first]
       head.rank = original.rank
       if (++original.total <= MANY_COPIES || head.kind === Kind.status) return this.push({ ...head, first }, 0)
-      if (this.segments.at(-1)?.kind === Kind.heading) this.absorbLast(head)
-      return this.repeat(head)
+      return this.repeat(head, Kind.copies)
     }
     head.rank = this.templates.add(head.template)
     if (head.rank >= MANY_VARIANTS) return this.overflow(head)
@@ -117,16 +137,9 @@ class Segmenter {
     this.push(head, room)
   }
 
-  /** @param {Draft} next */
-  absorbLast(next) {
-    const last = /** @type {Draft} */ (this.segments.pop())
-    next.start = last.start
-    next.line = last.line
-  }
-
-  /** @param {Draft} next */
-  repeat(next) {
-    next.kind = Kind.repeat
+  /** @type {(next: Draft, kind: number) => void} */
+  repeat(next, kind) {
+    next.kind = kind
     next.rule = -1
     this.extend(next)
   }
@@ -156,7 +169,7 @@ class Segmenter {
   }
 }
 
-/** @type {WeakMap<Rule[], { classify: ReturnType<typeof classifier>, kinds: number[] }>} */
+/** @type {WeakMap<Rule[], ReturnType<typeof reader>>} */
 const compiled = new WeakMap()
 
 /**
@@ -168,32 +181,30 @@ const compiled = new WeakMap()
  */
 export function segment(text, rules, opened, guarded) {
   if (guarded) return withinTime(text.length, () => segment(text, rules, opened))
-  const { classify, kinds } = compiled.get(rules) ?? {
-    classify: classifier(rules),
-    kinds: rules.map(({ kind }) => Kind[kind]),
-  }
-  compiled.set(rules, { classify, kinds })
+  const read = compiled.get(rules) ?? reader(rules)
+  compiled.set(rules, read)
   const state = new Segmenter(rules)
   const open = [...opened]
   let number = 1
+  let waiting
+  let waitingLine = ''
   for (let start = 0; start < text.length; number++) {
     let end = text.indexOf('\n', start)
     if (end < 0) end = text.length
-    let shown = start
-    while (shown < end && text.charCodeAt(shown) <= 32) shown++
-    if (shown < end) {
-      const line = text.slice(start, text.charCodeAt(end - 1) === 13 ? end - 1 : end)
-      const rule = classify(line, open)
-      const indent = shown - start + (text.charCodeAt(start) === 9 ? 7 : 0)
-      state.addLine(draft(rule < 0 ? Kind.text : kinds[rule], rule, start, number, 1, indent), line)
-    } else if (state.block?.head.kind === Kind.frame) state.closeBlock()
+    const line = text.slice(start, end > start && text.charCodeAt(end - 1) === 13 ? end - 1 : end)
+    const next = read(line, open)
+    if (waiting) state.addLine(waiting, waitingLine, next?.kind === Kind.pointer)
+    if (!next && state.block?.head.kind === Kind.frame) state.closeBlock()
+    waiting = next && draft(next.kind, next.rule, start, number, 1, next.indent)
+    waitingLine = line
     start = end + 1
   }
+  if (waiting) state.addLine(waiting, waitingLine, false)
   state.closeBlock()
   for (const one of state.segments) {
     if (one.kind !== Kind.text) continue
     one.total = state.templates.get(one.template)
-    one.kin = Number(!(one.shape && state.shapes.isOdd(one.shape)))
+    one.kin = one.mayBeOdd && state.shapes.isOdd(one.shape) ? 0 : 1 + Number(state.shapes.isEverywhere(one.shape))
   }
   state.segments.push(draft(Kind.text, -1, text.length, number, 0, 0))
   return state.segments
