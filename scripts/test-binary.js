@@ -1,5 +1,5 @@
-// Runs the tests that need neither DSH nor a Unix shell, on the binary in the root folder and then on the fallback.
-// It builds and installs nothing, so it runs wherever Node does.
+// Runs the tests that need no running DSH, on the binary in the root folder and then on the fallback.
+// It builds nothing, so it checks the very file that a release would publish.
 //
 //   node scripts/test-binary.js [FOLDER OF __test__ ...]
 import { spawnSync } from 'node:child_process'

@@ -101,6 +101,8 @@ jobs:
       - uses: actions/download-artifact@v5
         with: { name: "${{ matrix.target.platform }}" }
       - run: npm ci
+      - name: Install the host, whose Cordis the store's tests import
+        run: node -e 'import("./__test__/support/install.js").then((host) => host.installHost())'
       - if: ${{ !endsWith(matrix.target.platform, 'musl') }}
         run: node scripts/test-binary.js
       - if: endsWith(matrix.target.platform, 'musl')

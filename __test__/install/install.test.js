@@ -8,15 +8,16 @@ import { after, before, test } from 'node:test'
 import { pathToFileURL } from 'node:url'
 import { fingerprint } from '../../js/engine/loader.js'
 import { binaryName, hostPlatform, platforms, readManifest, root } from '../../scripts/platforms.js'
+import { writeBuild } from '../support/build-log.js'
 import { bash, call, drive, dshPlugin, finished, scratch, toolResults, writePatch } from '../support/host.js'
+import { idIn } from '../support/results.js'
 import { startRegistry } from './registry.js'
 
 const manifest = readManifest(root)
 const PLATFORM_PACKAGE = `dsh-pith-${hostPlatform()}`
-const ERROR = "src/parser.c:88:5: error: unknown type name 'token_t'"
-const LOG = Array.from({ length: 4000 }, (_, n) => (n === 40 ? ERROR : `compiling module ${n} of the project`))
 
 const workspace = scratch()
+const build = writeBuild(workspace)
 let registry
 let expected
 
@@ -71,9 +72,8 @@ async function doctor({ plugin, home = scratch() }) {
 
 /** What the model receives for the build and for a recall from it, less the saved file's path, which names the home. */
 async function mainJob({ home }) {
-  const recall = (request) =>
-    call('context_recall', { id: /#?\b([\da-f]{8})\b/.exec(toolResults(request)[0])[1], lines: '2001' })
-  const script = [bash('sh build.sh'), recall]
+  const recall = (request) => call('context_recall', { id: idIn(toolResults(request)[0]), lines: '2001' })
+  const script = [bash(build.command), recall]
   const { results } = await drive({ script, home, cwd: workspace, env: registry.clientEnv() })
   return results.map((text) => text.replaceAll(home, '<home>').replace(/<home>\S+/g, '<saved>'))
 }
@@ -89,8 +89,6 @@ async function assertFallsBack(install, why) {
 before(async () => {
   registry = await startRegistry()
   await output(...publishing(releaseFolder()))
-  writeFileSync(join(workspace, 'build.log'), `${LOG.join('\n')}\n`)
-  writeFileSync(join(workspace, 'build.sh'), 'cat build.log; exit 2')
   expected = await mainJob(await installInDsh(`link:${root}`))
 })
 
@@ -98,9 +96,9 @@ after(() => registry.close())
 
 test('a linked clone runs the native engine, shows the error and recalls the rest', async () => {
   assert.equal(await engineOf({ plugin: root }), 'native')
-  const [build, recalled] = expected
-  assert.ok(build.length <= 10_000 && build.includes(ERROR) && build.endsWith('[exit code: 2]'), build)
-  assert.ok(!build.includes(LOG[2000]) && recalled.includes(LOG[2000]), recalled)
+  const [trimmed, recalled] = expected
+  assert.ok(trimmed.length <= 10_000 && trimmed.includes(build.error) && trimmed.endsWith('[exit code: 2]'), trimmed)
+  assert.ok(!trimmed.includes(build.lines[2000]) && recalled.includes(build.lines[2000]), recalled)
 })
 
 test('a release publishes the platforms first, and can be run twice', async () => {

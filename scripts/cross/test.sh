@@ -29,6 +29,9 @@ under_wine() {
   return $status
 }
 
+# The store's tests import the host's Cordis, which cannot be installed from inside the emulators.
+node -e 'import("./__test__/support/install.js").then((host) => host.installHost())'
+
 case ${1:-both} in
 qemu) under_qemu "${@:2}" ;;
 wine) under_wine "${@:2}" ;;
