@@ -1,0 +1,6 @@
+// For the Wine tests only. Rust's standard library imports ProcessPrng from Windows 10's bcryptprimitives.dll, which
+// Wine 8 lacks.
+#include <windows.h>
+#include <ntsecapi.h>
+
+__declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE data, SIZE_T size) { return RtlGenRandom(data, (ULONG)size); }
