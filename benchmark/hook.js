@@ -11,7 +11,7 @@ import { idIn, pathIn } from '../__test__/support/results.js'
 import { scratch } from '../__test__/support/scratch.js'
 import { trim } from '../js/index.js'
 
-const SIZES = { '20 KB': 300, '200 KB': 3000, '20 MB': 285_000 }
+const SIZES = { '20 KB': 300, '200 KB': 3000, '20 MB': 275_000 }
 const ARGS = { command: './build.sh' }
 
 /** Median milliseconds a call. The contenders take turns, so that a busy machine slows them alike. */
@@ -44,7 +44,7 @@ async function shortResult() {
   const agent = agentOf('short')
   assert.equal(textOf(await ours.emit('bash', text, ARGS, agent)), text)
   const call = (host) => () => host.emit('bash', text, ARGS, agent)
-  const calls = await race([ours, idle].map(call), { rounds: 100, calls: 100 })
+  const calls = await race([ours, idle].map(call), { rounds: 2000, calls: 4 })
   report('A clean 1 KB result: the whole tool call', 'do-nothing listeners', calls, 'at most 1.2')
 
   const [exec, result] = [
@@ -52,7 +52,7 @@ async function shortResult() {
     { isError: false, content: [{ type: 'text', text }] },
   ]
   const postExecute = (host) => () => host.ctx.tools.postExecute(exec, result)
-  const alone = await race([ours, idle].map(postExecute), { rounds: 100, calls: 200 })
+  const alone = await race([ours, idle].map(postExecute), { rounds: 2000, calls: 10 })
   report('The same: post-execute alone', 'do-nothing listeners', alone, 'at most 1.2')
   await Promise.all([ours.stop(), idle.stop()])
 }

@@ -14,5 +14,5 @@ export function settingsTable() {
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   const manual = new URL('../docs/configuration.md', import.meta.url)
-  writeFileSync(manual, readFileSync(manual, 'utf8').replace(/^\| Key \|.*\n(?:\|.*\n)*/m, settingsTable))
+  writeFileSync(manual, readFileSync(manual, 'utf8').replace(/^\| Key +\|.*\n(?:\|.*\n)*/m, settingsTable))
 }

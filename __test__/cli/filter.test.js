@@ -40,19 +40,25 @@ it('names the cause of each bad input, and exits 2', () => {
   const home = scratch()
   writeFileSync(join(home, 'huge.log'), '')
   truncateSync(join(home, 'huge.log'), 200_000_001)
-  for (const [args, message, input] of [
+  for (const [args, message] of [
     [['trim', 'absent.log'], /cannot read absent\.log/],
     [['trim', '.'], /cannot read \./],
     [['trim', 'huge.log'], /over 200 MB/],
-    [['trim'], /not UTF-8/, Buffer.from('\ufeffhello', 'utf16le')],
     [['trim', '--loud'], /Unknown option '--loud'/],
     [['run'], /needs a command/],
     [['constructor'], /no command "constructor"/],
   ]) {
-    const { status, stdout, stderr } = pith(home, args, input)
+    const { status, stdout, stderr } = pith(home, args)
     assert.deepEqual([status, stdout], [2, ''])
     assert.match(stderr, message)
   }
+})
+
+it('trim passes on what is not UTF-8, and says so', () => {
+  const input = Buffer.from('\ufeffhello', 'utf16le')
+  const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, 'trim'], { ...at(scratch()), input })
+  assert.deepEqual([status, stdout], [2, input])
+  assert.match(String(stderr), /not UTF-8/)
 })
 
 it('run trims both streams and passes the exit code on', () => {

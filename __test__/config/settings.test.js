@@ -2,6 +2,7 @@ import assert from 'node:assert/strict'
 import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, it } from 'node:test'
+import { setTimeout } from 'node:timers/promises'
 import { followSettings, loadSettings, settingsPath, updateSettingsFile } from '../../js/config/file.js'
 import { Config, DEFAULTS, resolveSettings } from '../../js/config/index.js'
 import { settingsTable } from '../../scripts/settings-table.js'
@@ -71,6 +72,16 @@ describe('pith.json', () => {
     file.close()
   })
 
+  it('reaches the settings that short results use, which skip the look at the file', async () => {
+    const home = scratch()
+    const file = followSettings(home, DEFAULTS, assert.ifError)
+    file.current()
+    await updateSettingsFile(home, { stripAnsi: false })
+    for (let tries = 0; tries < 500 && file.recent().stripAnsi; tries++) await setTimeout(10)
+    assert.equal(file.recent().stripAnsi, false)
+    file.close()
+  })
+
   it('is read with a byte order mark and CRLF, and names the cause in UTF-16 or with a comment', () => {
     const home = scratch()
     const text = '\ufeff{\r\n  "headChars": 70\r\n}\r\n'
@@ -103,5 +114,6 @@ describe('pith.json', () => {
 
 it('the manual holds the current table of settings', () => {
   const manual = readFileSync(new URL('../../docs/configuration.md', import.meta.url), 'utf8')
-  assert.ok(manual.replaceAll('\r', '').includes(settingsTable()), 'run `node scripts/settings-table.js`')
+  const unpadded = (text) => text.replace(/[ \r]+|-{3,}/g, '')
+  assert.ok(unpadded(manual).includes(unpadded(settingsTable())), 'run `node scripts/settings-table.js`')
 })

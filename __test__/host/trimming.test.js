@@ -24,6 +24,18 @@ function blockedFolder() {
   return path
 }
 
+it("loads from a preset's `name:` row, with that row's config", async () => {
+  const { ctx, emit } = await startCordis({ plugin: false })
+  await ctx.plugin((await importHost('cordis-plugin-loader')).default)
+  await ctx.loader.create({
+    name: import.meta.resolve('dsh-pith'),
+    config: { overrides: { quiet: { enabled: false } } },
+  })
+  await ctx.loader.await()
+  assert.equal(readFileSync(pathIn(textOf(await emit('bash', log))), 'utf8'), log)
+  assert.equal(textOf(await emit('quiet', log)), log)
+})
+
 describe('passing through', () => {
   const signal = new AbortController().signal
   const waterfall = (ctx, exec, content, decision) =>
@@ -129,6 +141,12 @@ describe('a stream that the shell cut', () => {
     const got = textOf(await emit('bash', cutResult(path)))
     assert.ok(got.length <= 10_000 && got.includes(error) && got.includes(path))
     assert.ok(!existsSync(join(home, 'storages')))
+  })
+
+  it('never makes the result longer than what the shell kept', async () => {
+    const { emit } = await startCordis({ config: { thresholdChars: 1_000_000 } })
+    const result = cutResult(spilled())
+    assert.equal(textOf(await emit('bash', result)), textOf(result))
   })
 
   it('is not read from a path in the text, in the value of another tool, or behind a listener that redacts', async () => {

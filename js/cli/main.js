@@ -5,9 +5,9 @@ const COMMANDS = {
   trim: ['[FILE] [--command CMD]', 'Trim a file, or standard input'],
   run: ['-- CMD...', 'Run a command, print its trimmed output, and pass its exit code on'],
   clean: ['[--dry-run]', 'Delete the saved originals'],
-  stats: ['[--json]', 'Show what the plugin has kept out of context'],
-  replay: ['', 'Show what it would have saved in your stored DSH sessions'],
-  rules: ['check FILE', 'Check a rule file against its examples'],
+  stats: ['[--json] [--rebuild]', 'Show what the plugin has kept out of context'],
+  replay: ['[FOLDER] [--json]', 'Show what it would have saved in your stored DSH sessions'],
+  rules: ['check FILE...', 'Check a rule file against its examples'],
   doctor: ['', 'Check the engine, the settings, the store and the DSH version'],
 }
 

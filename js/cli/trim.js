@@ -23,7 +23,11 @@ function decode(bytes, name) {
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes)
   } catch {
-    throw new Error(`${name} is not UTF-8 text; convert it first, as with \`iconv -f UTF-16 -t UTF-8\``)
+    // A pipe's input cannot be read again.
+    process.stdout.write(bytes)
+    throw new Error(
+      `${name} is not UTF-8, so it was passed on untrimmed; convert it first, as with \`iconv -f UTF-16 -t UTF-8\``,
+    )
   }
 }
 

@@ -36,7 +36,7 @@ export function readSettingsFile(home) {
   try {
     layer = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes).trim() || '{}')
   } catch (error) {
-    throw new Error(`${path} must be JSON in UTF-8: ${/** @type {Error} */ (error).message}`)
+    throw new Error(`${path} must be JSON in UTF-8: ${/** @type {Error} */ (error).message.replace(/\s+/g, ' ')}`)
   }
   if (!isRecord(layer)) throw new Error(`${path} must hold a JSON object`)
   return layer

@@ -126,7 +126,8 @@ async function recall(runtime, session, query) {
     // Where only the trimmed text is left, the original's line numbers would pick the wrong lines.
     const isOriginal = digest(logged).startsWith(id)
     const fromStart = { ...query, range: undefined, pattern: undefined, pointer: undefined }
-    return answer(Buffer.from(logged), isOriginal ? query : fromStart, overflow)
+    const bytes = state.history.copiesOf(id)[0]?.saved ? asSeen(Buffer.from(logged)) : Buffer.from(logged)
+    return answer(bytes, isOriginal ? query : fromStart, overflow)
   }
 
   const text =

@@ -13,7 +13,7 @@ import { cleanOnly, plan, untouched } from '../trim/index.js'
  */
 /** @typedef {Parameters<typeof plan>[1]} PlanOptions */
 /** @typedef {Pick<import('../../lib.js').MetricsEvent, 'spillover' | 'cleanup' | 'cleanupDeleted'>} Saving */
-/** @typedef {{ planned: ReturnType<typeof plan>, saving: Saving, id?: string, hash?: string }} Reduced */
+/** @typedef {{ planned: ReturnType<typeof plan>, saving: Saving, originalChars: number, id?: string, hash?: string }} Reduced */
 
 /** @type {Saving} */
 const NOT_SAVED = { spillover: 'none', cleanup: false, cleanupDeleted: 0 }
@@ -53,9 +53,10 @@ async function save({ store, sessionId, saveToHost, onFault }, { id, text, bytes
 export function reduce({ received, whole, partial }, options, keeper) {
   const { spillover } = options.settings
   const planUnsaved = () => plan(whole?.withNotices ?? received, options)
-  if (!spillover.enabled) return { planned: planUnsaved(), saving: NOT_SAVED }
-
   const text = whole?.text ?? received
+  const originalChars = text.length
+  if (!spillover.enabled) return { planned: planUnsaved(), saving: NOT_SAVED, originalChars }
+
   /** @type {{ bytes: Buffer, hash: string } | undefined} */
   let encoded
   function encode() {
@@ -69,7 +70,9 @@ export function reduce({ received, whole, partial }, options, keeper) {
   const likelyId = () => encode().hash.slice(0, ID_CHARS)
   const likelyPath = () => keeper.store.pathOf(keeper.sessionId, likelyId())
   const planned = plan(text, { ...options, saved: () => wording(likelyId(), likelyPath()) })
-  return planned.needsSaving ? saveAndConfirm() : { planned, saving: NOT_SAVED }
+  if (planned.needsSaving) return saveAndConfirm()
+  // What is dropped with no copy of ours is still in the shell's files, so their names stay.
+  return { planned: whole && planned.omittedChars > 0 ? planUnsaved() : planned, saving: NOT_SAVED, originalChars }
 
   /** @returns {Promise<Reduced>} */
   async function saveAndConfirm() {
@@ -80,12 +83,12 @@ export function reduce({ received, whole, partial }, options, keeper) {
     if (saved) {
       const { locator, hint, saving } = saved
       const confirmed = locator === expected ? planned : plan(text, { ...options, saved: wording(id, locator, hint) })
-      return { planned: confirmed, saving, id, hash }
+      return { planned: confirmed, saving, originalChars, id, hash }
     }
     const saving = { ...NOT_SAVED, spillover: /** @type {const} */ ('failed') }
     // Nothing may be dropped unsaved, unless the host would drop it anyway.
     const kept = planned.structuredSummary ? received : cleanOnly(received, options)
-    if ((options.overflow?.(kept) ?? 0) > 1) return { planned: planUnsaved(), saving }
-    return { planned: { ...untouched(kept), reducer: kept === received ? 'none' : 'clean' }, saving }
+    if ((options.overflow?.(kept) ?? 0) > 1) return { planned: planUnsaved(), saving, originalChars }
+    return { planned: { ...untouched(kept), reducer: kept === received ? 'none' : 'clean' }, saving, originalChars }
   }
 }
