@@ -21,7 +21,7 @@ const en = {
   /** @type {(row: Key, allowed: string) => string} */
   invalid: (_, allowed) => `Must be ${allowed}.`,
   fields: {
-    enabled: ['Trim results'],
+    enabled: ['Enabled', 'Trim results as they arrive, and let the model release old ones.'],
     thresholdChars: ['Threshold (characters)'],
     headChars: ['Head (characters)'],
     tailChars: ['Tail (characters)'],
@@ -53,7 +53,7 @@ const zh = {
   failure: (failure) => `最近一次故障：${describe(failure)}`,
   invalid: ({ type, min = 0 }) => (type === 'count' ? `必须是不小于 ${min} 的整数。` : '该值无效。'),
   fields: {
-    enabled: ['精简结果', '在结果返回时进行精简。'],
+    enabled: ['启用', '在结果返回时进行精简，并允许模型释放旧结果。'],
     thresholdChars: ['阈值（字符）', '不超过此长度的结果不会被截断；截断后的结果也不超过它。'],
     headChars: ['开头（字符）', '截断时最多保留的开头长度。'],
     tailChars: ['结尾（字符）', '截断时最多保留的结尾长度。'],

@@ -67,7 +67,9 @@ export function createDiagnostics(home, logger) {
       diagnostics.lastFailure = { time: new Date().toISOString(), ...kind }
       const key = JSON.stringify(kind)
       const earlier = faults.get(key)
-      if (earlier && Date.now() - earlier.reportedAt < REPEAT_AFTER_MS) return void earlier.repeats++
+      // The settings file is reported once an edit, and whoever is editing it needs each answer.
+      if (earlier && where !== 'settings' && Date.now() - earlier.reportedAt < REPEAT_AFTER_MS)
+        return void earlier.repeats++
       faults.set(key, { reportedAt: Date.now(), repeats: 0 })
       write({ type: 'fault', ...diagnostics.lastFailure, repeats: earlier?.repeats ?? 0 })
       logger.warn(`dsh-pith: ${where}: ${error?.message ?? error}`)

@@ -69,7 +69,7 @@ const en = {
     },
     /** @type {Sentence} */
     waiting: (results, chars, requests) =>
-      `Waiting: ${results} (${chars} characters). The broken prompt cache would take about ${requests} requests to pay back.`,
+      `Waiting: ${results} (${chars} characters). Releasing now would take about ${requests} requests to pay back.`,
     emptyQueue: 'Nothing is waiting.',
   },
   usage: {
@@ -135,7 +135,7 @@ const zh = {
       failed: '失败：结果保持原样',
     },
     waiting: (results, chars, requests) =>
-      `${results} 个结果（${chars} 个字符）在等待：提示缓存的损失约需 ${requests} 次请求才能收回。`,
+      `${results} 个结果（${chars} 个字符）在等待：现在释放约需 ${requests} 次请求才能收回成本。`,
     emptyQueue: '没有等待释放的结果。',
   },
   usage: {
