@@ -54,7 +54,8 @@ export function missingSupport(log) {
  */
 function decompress(bytes) {
   // Flushing instead of finishing accepts the torn last frame of a host that is writing or was killed.
-  const options = { info: true, finishFlush: zlib.constants.ZSTD_e_flush }
+  // Each frame holds on to a whole chunk, and most frames are small.
+  const options = { info: true, finishFlush: zlib.constants.ZSTD_e_flush, chunkSize: 2048 }
   const parts = []
   for (let offset = 0; offset < bytes.length; ) {
     const { buffer, engine } = /** @type {any} */ (zlib.zstdDecompressSync(bytes.subarray(offset), options))
