@@ -2,7 +2,7 @@
 // stored ones go through the same fold. It decides nothing; js/release/ does.
 import { digest } from '../engine/index.js'
 import { Context } from './context.js'
-import { ARCHIVE_TOOL, archiveStubOpening, CHECKPOINT_TOOL, claimedId, idLine } from './marks.js'
+import { ARCHIVE_TOOL, archiveStubOpening, CHECKPOINT_TOOL, claimedId, withoutIdLine } from './marks.js'
 import { foldArchive, foldCheckpoint } from './orders.js'
 
 /** @import * as T from './types.js' */
@@ -30,6 +30,8 @@ export class History {
   requestsWithoutHits = 0
   /** Results in the context that carry an id line. */
   taggedCount = 0
+  /** Whether the event being folded was copied by a fork. */
+  inheriting = false
   provider = ''
   windowTokens = Infinity
 
@@ -89,7 +91,8 @@ export class History {
   /** @param {T.HistoryEvent} event @returns {T.Change[]} */
   apply(event) {
     const { seq } = event
-    return this.#fold(event).map((happening) => ({ ...happening, seq, inherited: seq < this.#inheritedCount }))
+    this.inheriting = seq < this.#inheritedCount
+    return this.#fold(event).map((happening) => ({ ...happening, seq, inherited: this.inheriting }))
   }
 
   /** @param {T.HistoryEvent} event @returns {T.Happening[]} */
@@ -124,7 +127,8 @@ export class History {
     const { usage } = event
     if (usage) {
       const hits = usage.cacheReadTokens ?? 0
-      this.#uncountedTokens = Math.max(0, usage.inputTokens + hits - this.context.tokens)
+      const sent = usage.inputTokens + hits + (usage.cacheWriteTokens ?? 0)
+      this.#uncountedTokens = Math.max(0, sent - this.context.tokens)
       this.requestsWithoutHits = hits > 0 ? 0 : this.requestsWithoutHits + 1
     }
     if (event.completed) this.requests++
@@ -139,7 +143,7 @@ export class History {
     const record = this.#records.get(hash.slice(0, DELIVERED_CHARS))
     if (record?.id) return { id: record.id, tagged: Boolean(record.tagged), record }
     const claimed = claimedId(text)
-    if (claimed && digest(text.slice(idLine(claimed).length)).startsWith(claimed))
+    if (claimed && digest(withoutIdLine(claimed, text)).startsWith(claimed))
       return { id: claimed, tagged: true, record }
     return { id: this.idFor(hash), tagged: false, record }
   }
@@ -158,7 +162,7 @@ export class History {
       tool,
       argumentsJson,
       request: this.requests,
-      body: tagged ? text.slice(idLine(id).length) : text,
+      body: tagged ? withoutIdLine(id, text) : text,
       chars: text.length,
       currentChars: text.length,
       tagged,
@@ -167,7 +171,7 @@ export class History {
       binary: text.includes('\0'),
       failed: event.failed,
       spilled: event.spilled || (event.clipped && !saved),
-      inherited: seq < this.#inheritedCount,
+      inherited: this.inheriting,
       status: event.status,
       state: 'live',
       message: this.context.append(event),

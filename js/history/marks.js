@@ -6,8 +6,23 @@ export const CHECKPOINT_TOOL = 'context_checkpoint'
 
 /** @param {string} id */
 export const idLine = (id) => `[#${id}]\n`
-/** @param {string} text @returns {string | undefined} the id that its first line claims */
-export const claimedId = (text) => /^\[#([0-9a-f]{8,64})\]\n/.exec(text)?.[1]
+
+/**
+ * The id line comes first, except in a file that was read: the web chat draws its card only where the text
+ * opens with this envelope.
+ * @param {string} text
+ */
+const idLineOffset = (text) => /^<path>[^\n]*<\/path>\n<type>file<\/type>\n<content>\n/.exec(text)?.[0].length ?? 0
+
+/** @param {string} id @param {string} text */
+export function withIdLine(id, text) {
+  const at = idLineOffset(text)
+  return text.slice(0, at) + idLine(id) + text.slice(at)
+}
+/** @param {string} id @param {string} text */
+export const withoutIdLine = (id, text) => text.replace(idLine(id), '')
+/** @param {string} text @returns {string | undefined} the id that its id line claims */
+export const claimedId = (text) => /^\[#([0-9a-f]{8,64})\]\n/.exec(text.slice(idLineOffset(text)))?.[1]
 
 /** An id as the model may spell it: bare, `#id` or `[#id]`. @param {unknown} value @returns {string | undefined} */
 export const parseId = (value) =>

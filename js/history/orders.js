@@ -57,7 +57,7 @@ export function foldCheckpoint(history, readArgs, receipt) {
   const checkpoint = buildCheckpoint(id, args, history.checkpoint)
   history.checkpoint = checkpoint
   const conclusions = new Map(args.covered.map((/** @type {any} */ item) => [parseId(item.ref), item.conclusion]))
-  const order = { request: history.requests, now: args.now === true, checkpoint }
+  const order = { request: history.requests, now: args.now === true, checkpoint, inherited: history.inheriting }
   for (const entry of queuedEntries(history, parseStatuses(receipt))) {
     history.queue.set(entry, order)
     checkpoint.covered.set(entry, conclusions.get(entry.id))

@@ -1,7 +1,7 @@
 // The types that a session's history is made of. No code.
 
 /** @typedef {'archive' | 'checkpoint'} Kind the two ways to release a result */
-/** @typedef {{ inputTokens: number, outputTokens: number, cacheReadTokens?: number }} Usage input excludes hits */
+/** @typedef {{ inputTokens: number, outputTokens: number, cacheReadTokens?: number, cacheWriteTokens?: number }} Usage no token is counted twice */
 
 /**
  * @typedef {object} Placed an event that puts a message into the context
@@ -70,6 +70,7 @@
  * @property {number} [keepTurns]
  * @property {string} [note]
  * @property {Checkpoint} [checkpoint] absent for an archive
+ * @property {boolean} [inherited] given before this session was forked
  */
 
 /** @typedef {{ id: string, text: string, refs: string[] }} Issue */

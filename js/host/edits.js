@@ -1,7 +1,7 @@
 // Everything that the plugin writes into a session's log, in the shape that the log's format asks for.
 // Only the host's own event types are used: a log with any other never loads again.
 import { randomUUID } from 'node:crypto'
-import { NOTICE_SOURCE, REMINDER_SUMMARIES, resultOf } from './events.js'
+import { PLUGIN_NAME, REMINDER_SUMMARIES, resultOf, SOURCE_KIND } from './events.js'
 
 /** @import { Kind, Message } from '../history/types.js' */
 
@@ -12,10 +12,10 @@ import { NOTICE_SOURCE, REMINDER_SUMMARIES, resultOf } from './events.js'
 const FORMATS = {
   0: {
     range: (seq) => ({ start: seq, end: seq }),
-    source: { kind: 'plugin', plugin: NOTICE_SOURCE },
+    source: { kind: 'plugin', plugin: PLUGIN_NAME },
     skipsEmptyMessages: false,
   },
-  4: { range: (seq) => ({ startSeq: seq, endSeq: seq }), source: { kind: NOTICE_SOURCE }, skipsEmptyMessages: true },
+  4: { range: (seq) => ({ startSeq: seq, endSeq: seq }), source: { kind: SOURCE_KIND }, skipsEmptyMessages: true },
 }
 
 const DEEPSEEK_PROVIDER = 'deepseek-official'

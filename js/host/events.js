@@ -2,10 +2,13 @@
 // Each shape is told by its own fields, since they did not all change in one release.
 import { CHARS_PER_TOKEN } from '../history/context.js'
 import { splitStatus } from '../trim/index.js'
+import { isText, textOf } from './blocks.js'
 
 /** @import { HistoryEvent } from '../history/types.js' */
 
-export const NOTICE_SOURCE = 'dsh-pith'
+export const PLUGIN_NAME = 'dsh-pith'
+/** What 0.2 makes of a 0.1 notice's source when it migrates a log, and so what we write there. */
+export const SOURCE_KIND = `plugin:${PLUGIN_NAME}`
 
 /** A reminder's `source.summary`, by which it is known again in the log. */
 export const REMINDER_SUMMARIES = { archive: 'Archive reminder', checkpoint: 'Checkpoint reminder' }
@@ -21,9 +24,6 @@ export const inheritedCount = (session) => session.inheritedEventCount ?? sessio
 
 /** 0.1 wraps a result in a block of a user message; in 0.2 the message is the result. @param {any} message */
 export const resultOf = (message) => (message.role === 'tool' ? message : message.content[0])
-
-/** @param {any[]} blocks */
-const textOf = (blocks) => blocks.reduce((text, block) => (block.type === 'text' ? text + block.text : text), '')
 
 /** @param {any[]} blocks */
 function tokensOf(blocks) {
@@ -52,7 +52,7 @@ function readResult(event) {
     ...placement(event, content),
     callId: toolCallId,
     text,
-    textOnly: content.every((/** @type {any} */ block) => block.type === 'text'),
+    textOnly: content.every(isText),
     status,
     failed: isError || failed,
     spilled: text.includes(' result stored at: ', text.length - SPILL_NOTICE_REACH_CHARS),
@@ -62,7 +62,7 @@ function readResult(event) {
 
 /** @param {any} source */
 function reminderKind(source) {
-  if ((source?.plugin ?? source?.kind) !== NOTICE_SOURCE) return undefined
+  if (source?.plugin !== PLUGIN_NAME && source?.kind !== SOURCE_KIND) return undefined
   return /** @type {const} */ (['archive', 'checkpoint']).find((kind) => REMINDER_SUMMARIES[kind] === source.summary)
 }
 

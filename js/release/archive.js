@@ -25,7 +25,7 @@ function listCandidates({ history, settings: { archive } }, args) {
   const distinct = [...new Map(candidates.map((entry) => [entry.id, entry])).values()]
   const listed = distinct
     .sort((a, b) => b.currentChars - a.currentChars)
-    .slice(0, Math.min(args.limit ?? DEFAULT_LIMIT, MAX_LIMIT))
+    .slice(0, Math.min(args.limit || DEFAULT_LIMIT, MAX_LIMIT))
   return [
     `${distinct.length} results can be archived (${filter.minChars}+ chars, not from the last ${filter.keepTurns} requests); ${history.queue.size} already queued.`,
     ...listed.map(({ id, tool, currentChars, body }) => `#${id} · ${tool} · ${currentChars} chars · ${preview(body)}`),
@@ -53,7 +53,7 @@ function judge({ history, settings }, value, position, { request, keepTurns = se
 /** @param {Entry[]} entries @param {Map<Entry, unknown>} failures */
 function outcome(entries, failures) {
   const failed = entries.find((entry) => failures.has(entry))
-  if (failed) return { status: 'failed', detail: `${preview(String(failures.get(failed)))}; it is unchanged` }
+  if (failed) return { status: 'failed', detail: `${String(failures.get(failed)).split('\n')[0]}; it is unchanged` }
   return { status: entries.every(({ state }) => state === 'released') ? 'archived' : 'queued', detail: '' }
 }
 

@@ -35,8 +35,11 @@ function hasType(schema, value) {
   return 'const' in schema ? value === schema.const : TYPES[schema.type ?? ''][1](value)
 }
 
+/** Models fill the optional fields that they do not mean with null or "". @param {Schema} schema @param {unknown} value */
+const isLeftOut = (schema, value) => value === undefined || value === null || (value === '' && schema.type === 'string')
+
 /**
- * Every field of the wrong type, missing or unknown. An optional field that is null counts as left out.
+ * Every field of the wrong type, missing or unknown.
  * @param {Schema} schema @param {any} value @returns {Problem[]}
  */
 export function shapeProblems(schema, value, path = '') {
@@ -58,7 +61,7 @@ export function shapeProblems(schema, value, path = '') {
   const at = (name) => (path ? `${path}.${name}` : name)
   return [
     ...names
-      .filter((name) => required.includes(name) || (value[name] ?? null) !== null)
+      .filter((name) => required.includes(name) || !isLeftOut(properties[name], value[name]))
       .flatMap((name) => shapeProblems(properties[name], value[name], at(name))),
     ...Object.keys(value)
       .filter((name) => !names.includes(name))

@@ -2,7 +2,7 @@
 import { ARCHIVE_TOOL, CHECKPOINT_TOOL } from '../history/marks.js'
 import { PROTECTED_TOOLS } from './protections.js'
 
-export { idLine } from '../history/marks.js'
+export { idLine, withIdLine } from '../history/marks.js'
 
 /** A second id on a recalled page or a receipt would only confuse. */
 const UNTAGGED_TOOLS = new Set([...PROTECTED_TOOLS, ARCHIVE_TOOL, CHECKPOINT_TOOL, 'context_recall'])

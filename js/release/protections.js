@@ -35,9 +35,10 @@ export function archiveRefusal(entry, history, request, keepTurns) {
 /**
  * What the latest checkpoint retains is not asked here: a new checkpoint has a `retain` of its own.
  * @param {Entry} entry @param {number} request the one that asks @param {Settings['checkpoint']} settings
+ * @param {boolean} [beforeFork] the checkpoint is itself inherited
  * @returns {string | undefined}
  */
-export function checkpointRefusal(entry, request, settings) {
+export function checkpointRefusal(entry, request, settings, beforeFork = false) {
   if (entry.state === 'released') return 'already released'
   if (entry.state === 'removed') return 'removed by compaction'
   if (entry.state === 'altered') return 'changed since it arrived'
@@ -47,7 +48,7 @@ export function checkpointRefusal(entry, request, settings) {
   if (entry.tool === '') return 'without a known call'
   if (PROTECTED_TOOLS.has(entry.tool) || settings.excludeTools.includes(entry.tool)) return 'from a protected tool'
   if (entry.spilled) return 'cut by the host'
-  if (entry.inherited) return 'inherited from another session'
+  if (entry.inherited && !beforeFork) return 'inherited from another session'
   if (request - entry.request <= settings.recentProtectionRequests) return 'too recent'
 }
 

@@ -37,9 +37,9 @@ function recheck(history, settings, orders) {
   const dropped = new Map()
   /** @type {Set<Checkpoint>} */
   const checkpoints = new Set()
-  for (const [entry, { checkpoint, request, keepTurns = settings.archive.keepTurns }] of orders) {
+  for (const [entry, { checkpoint, request, inherited, keepTurns = settings.archive.keepTurns }] of orders) {
     const refusal = checkpoint
-      ? checkpointRefusal(entry, request, settings.checkpoint)
+      ? checkpointRefusal(entry, request, settings.checkpoint, inherited)
       : archiveRefusal(entry, history, request, keepTurns)
     if (refusal) dropped.set(entry, 'protected')
     else if (checkpoint) checkpoints.add(checkpoint)

@@ -65,7 +65,8 @@ function wording(history, kind, entries) {
     kind === 'archive'
       ? `pass those you are done with to ${ARCHIVE_TOOL}, ${MAX_IDS} a call`
       : `cover those you are done with in ${CHECKPOINT_TOOL} (previousCheckpoint: ${JSON.stringify(history.checkpoint?.id ?? null)})`
-  return `[Automatic notice, not from the user] Older tool results take up ${charsOf(entries)} characters: ${ids}. At a good moment, ${action}. This is optional; the task comes first.`
+  const listing = entries.every(({ tagged }) => tagged) ? '' : ' Calling it with {} shows which is which.'
+  return `[Automatic notice, not from the user] Older tool results take up ${charsOf(entries)} characters: ${ids}. At a good moment, ${action}.${listing} This is optional; the task comes first.`
 }
 
 /** @param {History} history @param {Settings} settings @returns {{ kind: Kind, text: string } | undefined} */

@@ -21,7 +21,7 @@ const now = field('boolean', 'Release at once, even if it costs more')
 export const ARCHIVE = {
   name: ARCHIVE_TOOL,
   description:
-    'Replace old tool results you no longer need with short stubs; context_recall brings them back. Long results start with their id, like [#a1b2c3d4]. Without ids, lists candidates. Best done rarely, many at once, beside other calls. A queued result goes by itself later.',
+    'Replace old tool results you no longer need with short stubs; context_recall brings them back. Long results show their id at the top, like [#a1b2c3d4]. Without ids, lists candidates. Best done rarely, many at once, beside other calls. A queued result goes by itself later.',
   parameters: {
     type: 'object',
     properties: {

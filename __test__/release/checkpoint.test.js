@@ -1,0 +1,185 @@
+// `context_checkpoint` and the reminder in the real DSH.
+import assert from 'node:assert/strict'
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { test } from 'node:test'
+import { bash, call } from '../support/host.js'
+import {
+  archive,
+  checkpointIdOf,
+  cover,
+  hashId,
+  idOf,
+  lineOf,
+  pathsOf,
+  play,
+  readAll,
+  rewrites,
+  statusesOf,
+  submission,
+  wait,
+  workspace,
+} from './support/task.js'
+
+const checkpoint = (...args) => call('context_checkpoint', submission(...args))
+
+test('a checkpoint releases what it covers, and the next carries a constraint over and closes an issue', async () => {
+  await play(
+    function* () {
+      const ids = yield* readAll('tiny', 'beta', 'gamma', 'alpha')
+      yield* wait(1)
+      const before = Number((yield call('pressure')).last)
+      const inspected = (yield call('context_checkpoint')).last
+      assert.match(inspected, new RegExp(`^#${ids.alpha} · read {"file_path":"alpha.js"} · \\d+ chars$`, 'm'))
+      assert.match(inspected, /^#\w+ · pressure .* skipped: too small$/m)
+
+      const state = {
+        constraints: ['Keep the public names', 'Work offline'],
+        findings: [{ text: 'Every module wraps lookUp', refs: [ids.alpha] }],
+        unresolved: [{ id: 'dead-code', text: 'Is beta used?', refs: [ids.beta] }],
+      }
+      const wordy = { ...cover(ids.tiny, 'tiny'), conclusion: 'It says little. '.repeat(100) }
+      const retain = [{ ref: ids.gamma, reason: 'To be edited' }]
+      const first = yield checkpoint([wordy, cover(ids.alpha, 'alpha')], { state, retain })
+      const firstId = checkpointIdOf(first.last)
+      assert.deepEqual(statusesOf(first.last), ['left_in_place', 'queued'])
+      assert.deepEqual(first.results.slice(0, 4).map(idOf), [ids.tiny, ids.beta, ids.gamma, undefined])
+      assert.match(
+        first.results[3],
+        new RegExp(`${firstId}.*\n#${ids.alpha} .*alpha only wraps lookUp\ncontext_recall`),
+      )
+      assert.ok(Number((yield call('pressure')).last) < before - 2000)
+      assert.deepEqual(statusesOf((yield archive([ids.gamma, ids.alpha])).last), ['protected', 'already_archived'])
+      assert.match((yield call('context_recall', { id: ids.alpha, pattern: 'alpha99 ' })).last, /'alpha', 99/)
+
+      const next = (more) => checkpoint([cover(ids.beta, 'beta')], { previousCheckpoint: firstId, ...more })
+      const rejected = function* (more) {
+        return (yield next(more)).last
+      }
+      assert.match(yield* rejected(), /covered\[0\].ref: it is a source of the unresolved issue "dead-code"/)
+      const closing = { id: 'dead-code', evidence: 'gamma does not import it', refs: [ids.gamma] }
+      const resolvedIssues = [closing, { ...closing, id: 'Work offline' }]
+      assert.match(yield* rejected({ resolvedIssues, previousCheckpoint: null }), new RegExp(`must be "${firstId}"`))
+      const unsourced = [
+        { ...closing, refs: [] },
+        { ...closing, id: 'never raised' },
+      ]
+      assert.deepEqual(pathsOf(yield* rejected({ resolvedIssues: unsourced })), [
+        'resolvedIssues[1].id',
+        'resolvedIssues[0].refs',
+      ])
+      const reworded = { unresolved: [{ ...state.unresolved[0], text: 'Never mind' }] }
+      assert.ok(pathsOf(yield* rejected({ state: reworded })).includes('state.unresolved[0].text'))
+      const both = yield* rejected({ state, resolvedIssues })
+      assert.deepEqual(pathsOf(both).slice(0, 2), ['resolvedIssues[1].id', 'state.unresolved[0].id'])
+
+      const second = yield next({ resolvedIssues })
+      assert.deepEqual(second.last.match(/^Carried over.*/gm), ['Carried over, constraint: "Keep the public names"'])
+      assert.ok(second.results[1].includes(checkpointIdOf(second.last)))
+      const latest = (yield call('context_checkpoint')).last
+      assert.match(latest, /"constraints":\["Keep the public names"\].*"unresolved":\[\].*"released"/)
+    },
+    { cwd: workspace({ tiny: 50, beta: 300, gamma: 100, alpha: 400 }) },
+  )
+})
+
+test('a rejection names every bad field and releases nothing', async () => {
+  const cwd = workspace({ alpha: 300, beta: 300, gamma: 60, delta: 100, late: 100 })
+  writeFileSync(join(cwd, 'ruled.js'), `${'-'.repeat(60)}\n`.repeat(60))
+  const { requests } = await play(
+    function* () {
+      const ids = yield* readAll('alpha', 'beta', 'gamma', 'ruled')
+      const failed = idOf((yield bash('cat delta.js; exit 1')).last)
+      const binary = idOf((yield bash("printf 'a\\0b\\n'; cat delta.js")).last)
+      const spilled = hashId((yield bash('DSH_NO_TRIM=1 cat alpha.js beta.js alpha.js beta.js alpha.js')).last)
+      const excluded = idOf((yield call('grep', { pattern: 'lookUp', path: 'delta.js' })).last)
+      const mixed = hashId((yield call('mixed')).last)
+      const small = hashId((yield bash('head -3 delta.js')).last)
+      const { late } = yield* readAll('late')
+
+      const refs = [failed, binary, spilled, excluded, mixed, small, late, 'deadbeef']
+      const ineligible = (yield checkpoint(refs.map((ref) => cover(ref, 'delta')))).last
+      const reasons = [
+        'a failed run',
+        'not plain text',
+        'cut by the host',
+        'protected tool',
+        'not plain text',
+        'too small',
+        'too recent',
+        'not the id',
+      ]
+      for (const [i, reason] of reasons.entries())
+        assert.match(ineligible, new RegExp(`covered\\[${i}\\].ref: .*${reason}`))
+
+      const covered = [
+        { ...cover(ids.alpha, 'alpha'), evidenceQuote: 'lookUp' },
+        { ...cover(ids.beta, 'beta'), evidenceQuote: lineOf('alpha', 2), noLongerDirectlyNeeded: false },
+        { ...cover(ids.ruled, 'ruled'), evidenceQuote: '-'.repeat(30), conclusion: ' ' },
+        cover(ids.alpha, 'alpha'),
+        'gamma',
+      ]
+      const state = {
+        subgoal: undefined,
+        constraints: 'none',
+        findings: [
+          { text: 'Unsourced', refs: [] },
+          { text: 'Invented', refs: ['deadbeef'] },
+        ],
+        unresolved: [1, 2].map(() => ({ id: 'twice', text: 'Why?', refs: [] })),
+      }
+      const retain = [{ ref: ids.beta, reason: 'Needed' }, { ref: 12 }]
+      const everything = (yield checkpoint(covered, { state, retain, previousCheckpoint: 'cp-0', extra: 1 })).last
+      assert.deepEqual(pathsOf(everything).sort(), [
+        'covered[0].evidenceQuote',
+        'covered[1].evidenceQuote',
+        'covered[1].noLongerDirectlyNeeded',
+        'covered[1].ref',
+        'covered[2].conclusion',
+        'covered[2].evidenceQuote',
+        'covered[3].ref',
+        'covered[4]',
+        'extra',
+        'previousCheckpoint',
+        'retain[1].reason',
+        'retain[1].ref',
+        'state.constraints',
+        'state.findings[0].refs',
+        'state.findings[1].refs[0]',
+        'state.subgoal',
+        'state.unresolved[1].id',
+      ])
+      assert.match((yield checkpoint([])).last, /covered: cover at least one/)
+      assert.match(
+        (yield checkpoint([cover(ids.gamma, 'gamma')])).last,
+        /covered: the net saving is \d+ characters and must be 4000/,
+      )
+      const mistyped = (yield call('context_checkpoint', { state: 'fine', covered: {} })).last
+      assert.deepEqual(pathsOf(mistyped), ['state', 'covered', 'retain', 'previousCheckpoint'])
+      assert.match((yield call('context_checkpoint', { offset: 'two' })).last, /offset: must be a whole number/)
+    },
+    { cwd, config: { checkpoint: { excludeTools: ['grep'] } } },
+  )
+  assert.deepEqual(rewrites(requests), [])
+})
+
+test('the reminder comes once acting would pay, and shrinks in the batch that answers it', async () => {
+  const notices = ({ messages }) =>
+    messages
+      .filter(({ role }) => role === 'user')
+      .slice(2)
+      .map(({ content }) => content)
+  const { requests } = await play(
+    function* () {
+      const ids = yield* readAll('alpha', 'beta')
+      assert.deepEqual(notices((yield* wait(1)).request), [])
+      const [reminder] = notices((yield* wait(1)).request)
+      assert.match(reminder, new RegExp(`not from the user.* ${ids.alpha} ${ids.beta}.*context_checkpoint`))
+      assert.deepEqual(notices((yield* wait(7)).request), [reminder])
+      const { request } = yield checkpoint([cover(ids.alpha, 'alpha'), cover(ids.beta, 'beta')])
+      assert.deepEqual(notices(request), ['[expired notice]'])
+    },
+    { cwd: workspace({ alpha: 450, beta: 450 }), config: null },
+  )
+  assert.deepEqual(rewrites(requests), [requests.length - 1])
+})

@@ -1,0 +1,84 @@
+// When the reminder speaks, and what becomes of it.
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import { startLoop } from './support/loop.js'
+import { cover, idOf, sourceOf, submission } from './support/task.js'
+
+/** A session with one result that is ripe, and worth releasing, at its fourth request. */
+async function ripening(t, options) {
+  const loop = await startLoop(options)
+  t.after(loop.stop)
+  const id = idOf(await loop.step('read', {}, sourceOf('alpha', 900)))
+  await loop.wait(2)
+  return { ...loop, id }
+}
+
+test('it is not repeated for the same candidates, only once there is as much again', async (t) => {
+  const loop = await ripening(t)
+  await loop.wait(10)
+  await loop.step('read', {}, sourceOf('beta', 200))
+  await loop.wait(10)
+  assert.deepEqual(
+    loop.notices.map(({ step }) => step),
+    [4],
+  )
+  await loop.step('read', {}, sourceOf('gamma', 900))
+  await loop.wait(3)
+  assert.equal(loop.notices.length, 2)
+})
+
+test('it asks for an archive above noticeChars', async (t) => {
+  const loop = await ripening(t, { config: { archive: { noticeChars: 30_000 } } })
+  await loop.wait(1)
+  assert.match(loop.notices[0].text, new RegExp(`${loop.id}.*context_archive`))
+})
+
+test('it is silent when switched off, and where acting would not pay back', async (t) => {
+  const off = await ripening(t, { config: { archive: { nudge: false } } })
+  const buried = await startLoop()
+  t.after(buried.stop)
+  await buried.step('read', {}, sourceOf('alpha', 900))
+  await buried.step('skill', {}, sourceOf('rules', 1500))
+  for (const loop of [off, buried]) {
+    await loop.wait(10)
+    assert.deepEqual(loop.notices, [])
+  }
+})
+
+test('it never causes a request', async (t) => {
+  const loop = await ripening(t)
+  assert.deepEqual((await loop.preStep({ step: 1 })).messages, [])
+  assert.deepEqual((await loop.preStep({ messages: ['withdrawn by another listener'] })).messages, [])
+  assert.equal((await loop.preStep()).messages.length, 1)
+})
+
+test('it backs off 2, 4 and at most 8 times after the same rejection', async (t) => {
+  const waits = []
+  for (const rejections of [1, 2, 3, 4]) {
+    const loop = await startLoop()
+    t.after(loop.stop)
+    for (let i = 0; i < rejections; i++) await loop.step('context_checkpoint', submission([]))
+    await loop.step('read', {}, sourceOf('alpha', 1500))
+    await loop.wait(50)
+    waits.push(loop.notices[0].step - 1 - rejections)
+  }
+  assert.deepEqual(waits, [12, 24, 48, 48])
+})
+
+for (const [version, provider, kind, content] of [
+  [0, 'deepseek-official', 'plugin', ['[expired notice]']],
+  [4, 'deepseek-official', 'plugin:dsh-pith', []],
+  [4, 'another', 'plugin:dsh-pith', ['[expired notice]']],
+]) {
+  test(`format ${version} on ${provider}: a spent one is ${content.length ? 'shrunk' : 'erased'}`, async (t) => {
+    const loop = await ripening(t, { version, provider })
+    await loop.step('context_checkpoint', submission([cover(loop.id, 'alpha')]))
+    assert.equal(loop.notices[0].source.kind, kind)
+    await loop.preStep()
+    const spent = loop.session.deriveMessages().filter(({ source }) => source?.form === 'notice')
+    assert.deepEqual(
+      spent.map((message) => message.content.map(({ text }) => text)),
+      [content],
+    )
+  })
+}
