@@ -112,10 +112,6 @@ function describe({ sessions, results, alreadyHandled, stockChars, savedChars, s
       title: 'characters would have been kept out of context',
       hint: WORDS.en.summary.hint(percent(savedShare), number(stockChars)),
       figures: figures.map(([label, value]) => [label, number(value)]),
-    },
-    {
-      id: 'families',
-      title: WORDS.en.families.title,
       table: { columns: ['Family', 'Results', 'Sent', 'Saved'], rows },
       notes: ['This is trimming alone: a log cannot tell what the model would have recalled or released.'],
     },

@@ -127,7 +127,8 @@ export function present(report, words) {
     figures: figures(words.summary.figures, [
       report.trimmedChars,
       report.releasedChars,
-      report.recalledChars,
+      // Not a plain negation, which would show zero as -0.
+      0 - report.recalledChars,
       report.results,
       report.sessions,
     ]),

@@ -16,8 +16,9 @@ function aligned(rows) {
 /** @param {Section} section */
 function sectionText({ headline, title, hint, figures = [], table, notes = [] }) {
   const rows = table?.rows.length ? [table.columns, ...table.rows.map(({ cells }) => cells)] : []
-  const body = [...(hint ? [hint] : []), ...aligned(figures), ...aligned(rows), ...notes]
-  return [headline ? `${headline} ${title}` : title, ...body.map((line) => `  ${printable(line)}`)].join('\n')
+  const gap = figures.length > 0 && rows.length > 0 ? [''] : []
+  const body = [...(hint ? [hint] : []), ...aligned(figures), ...gap, ...aligned(rows), ...notes]
+  return [headline ? `${headline} ${title}` : title, ...body.map((line) => line && `  ${printable(line)}`)].join('\n')
 }
 
 /** @param {Section[]} sections */

@@ -14,7 +14,7 @@ const en = {
     title: 'characters kept out of context',
     /** @type {Sentence} */
     hint: (share, stock) => `${share} of the ${stock} characters of tool output that stock DSH would have sent.`,
-    figures: ['Trimmed', 'Released', 'Less recalled', 'Results', 'Sessions'],
+    figures: ['Trimmed', 'Released', 'Recalled', 'Results', 'Sessions'],
   },
   families: {
     title: 'By rule family',
@@ -89,7 +89,7 @@ const zh = {
   summary: {
     title: '个字符未进入上下文',
     hint: (share, stock) => `原版 DSH 会发送 ${stock} 个字符的工具输出，减少了 ${share}。`,
-    figures: ['精简', '释放', '扣除取回', '结果数', '会话数'],
+    figures: ['精简', '释放', '取回', '结果数', '会话数'],
   },
   families: {
     title: '按规则类别',
