@@ -86,10 +86,14 @@ test('each id gets its own status, and a malformed call an answer that says how 
       const crowded = statusesOf((yield archive([untagged, ...filler, ids.beta])).last)
       assert.deepEqual([crowded[0], crowded[20]], ['already_archived', 'over_limit'])
 
+      const spilled = hashId((yield bash('DSH_NO_TRIM=1 seq 12000; exit 4')).last)
+      const unspilled = (yield archive([spilled], { keep_turns: 0 })).results.at(-2)
+      assert.match(unspilled, /^\[archived .+\nfile: .+\nfirst: 1 2 3 .+\n\[exit code: 4\]$/)
+
       const directory = dirname(fileOf(copies[0]))
       rmSync(directory, { recursive: true })
       writeFileSync(directory, 'in the way')
-      const blocked = yield archive([ids.beta])
+      const blocked = yield archive([ids.beta], { now: true })
       assert.match(blocked.last, /^#\w+ failed: .*not a folder/)
       assert.ok(blocked.results.some((result) => idOf(result) === ids.beta))
 

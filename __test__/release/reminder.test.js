@@ -1,5 +1,7 @@
 // When the reminder speaks, and what becomes of it.
 import assert from 'node:assert/strict'
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { test } from 'node:test'
 import { startLoop } from './support/loop.js'
 import { cover, idOf, sourceOf, submission } from './support/task.js'
@@ -43,6 +45,13 @@ test('it is silent when switched off, and where acting would not pay back', asyn
     await loop.wait(10)
     assert.deepEqual(loop.notices, [])
   }
+})
+
+test('it does not ask for a tool that the model was not given', async (t) => {
+  const loop = await ripening(t, { config: { checkpoint: { enabled: false } } })
+  writeFileSync(join(loop.home, 'pith.json'), '{ "checkpoint": { "enabled": true } }')
+  await loop.wait(3)
+  assert.deepEqual(loop.notices, [])
 })
 
 test('it never causes a request', async (t) => {

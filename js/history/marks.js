@@ -24,9 +24,9 @@ export const withoutIdLine = (id, text) => text.replace(idLine(id), '')
 /** @param {string} text @returns {string | undefined} the id that its id line claims */
 export const claimedId = (text) => /^\[#([0-9a-f]{8,64})\]\n/.exec(text.slice(idLineOffset(text)))?.[1]
 
-/** An id as the model may spell it: bare, `#id` or `[#id]`. @param {unknown} value @returns {string | undefined} */
+/** An id as the model may spell it: bare, `#id`, `[#id]`, or a number where it is all digits. @param {unknown} value @returns {string | undefined} */
 export const parseId = (value) =>
-  typeof value === 'string' ? /^\[?#?([0-9a-f]{8,64})\]?$/.exec(value.trim().toLowerCase())?.[1] : undefined
+  typeof value === 'object' ? undefined : /^\[?#?([0-9a-f]{8,64})\]?$/.exec(String(value).trim().toLowerCase())?.[1]
 
 /** @param {string} id */
 export const archiveStubOpening = (id) => `[archived #${id} · `

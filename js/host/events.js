@@ -46,7 +46,9 @@ function placement(event, blocks) {
 function readResult(event) {
   const { toolCallId, content, isError = false } = resultOf(event.data.message)
   const text = textOf(content)
-  const { status, failed } = splitStatus(text)
+  // The host's spill notice comes after the exit marker, and hides it.
+  const noticeAt = text.indexOf('\n\n(Omitted ', text.length - SPILL_NOTICE_REACH_CHARS)
+  const { status, failed } = splitStatus(noticeAt === -1 ? text : text.slice(0, noticeAt))
   return {
     type: 'result',
     ...placement(event, content),

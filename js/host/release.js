@@ -37,7 +37,7 @@ export async function recallReleased(runtime, session, id) {
   if (copies.length === 0) return undefined
   const bytes = await findArchive(runtime, session, id)
   if (bytes) return bytes.toString()
-  const { body, saved } = copies[0]
+  const { body, saved } = copies.find((entry) => !entry.saved) ?? copies[0]
   if (saved) return copies.some((entry) => entry.state === 'live') ? undefined : ONLY_TRIMMED + body
   if (copies.some((entry) => entry.state === 'released')) {
     const rebuilt = writeArchive(runtime.sessions.archiveDirectory(session.header), id, Buffer.from(body))
@@ -46,19 +46,20 @@ export async function recallReleased(runtime, session, id) {
   return body
 }
 
-/** @param {any} ctx @param {Runtime} runtime @param {any} session @returns {Promise<Desk>} */
-async function deskOf(ctx, runtime, session) {
+/** @param {any} ctx @param {Runtime} runtime @param {any} agent @returns {Promise<Desk>} */
+async function deskOf(ctx, runtime, agent) {
+  const { session } = agent
   const { id, history, ledger } = await runtime.sessions.of(session)
   const live = runtime.settings()
-  const { profile } = runtime
+  // Whatever pith.json says, a feature is off for an agent that was not given its tool.
+  const offered = (/** @type {{ name: string }} */ { name }) => ctx.tools.get(name, agent) !== undefined
   return {
     sessionId: id,
     history,
-    // A feature that the profile left off has no tool, whatever pith.json says since.
     settings: {
       ...live,
-      archive: { ...live.archive, enabled: live.archive.enabled && profile.archive.enabled },
-      checkpoint: { ...live.checkpoint, enabled: live.checkpoint.enabled && profile.checkpoint.enabled },
+      archive: { ...live.archive, enabled: live.archive.enabled && offered(ARCHIVE) },
+      checkpoint: { ...live.checkpoint, enabled: live.checkpoint.enabled && offered(CHECKPOINT) },
     },
     directory: () => runtime.sessions.archiveDirectory(session.header),
     original: async (entry) =>
@@ -89,7 +90,7 @@ function registerTool(ctx, runtime, { kind, schema, run }) {
       const session = exec.agent?.session
       if (!session) return 'There is no session here, so there is nothing to release.'
       try {
-        const desk = await deskOf(ctx, runtime, session)
+        const desk = await deskOf(ctx, runtime, exec.agent)
         const off = !desk.settings.enabled || !desk.settings[kind].enabled
         const refusal = off ? `${schema.name} is switched off` : whyReadOnly(session)
         return refusal ? `Nothing can be released: ${refusal}. Carry on without it.` : await run(desk, args ?? {})
@@ -121,7 +122,7 @@ export function mountRelease(ctx, runtime) {
     try {
       const { session } = step.agent
       if (!makesRequest(step, decision) || whyReadOnly(session)) return decision
-      const desk = await deskOf(ctx, runtime, session)
+      const desk = await deskOf(ctx, runtime, step.agent)
       if (!desk.settings.enabled) return decision
       await releaseDue(desk)
       retireSpentReminders(desk)

@@ -1,6 +1,6 @@
 // Gives a result's final text its id line, and records in the ledger what was delivered.
 import { digest } from '../engine/index.js'
-import { idLine, wantsIdLine } from '../release/id-line.js'
+import { idLine, wantsIdLine, withIdLine } from '../release/id-line.js'
 import { isBypassed, jsonOf } from '../trim/index.js'
 import { isText, withText } from './blocks.js'
 import { whyReadOnly } from './edits.js'
@@ -32,7 +32,7 @@ export async function tagAndRecord(runtime, call, change) {
   if (!tagged && !change) return undefined
   const hash = change?.hash ?? digest(text)
   const id = change?.id ?? history.idFor(hash)
-  const delivered = tagged ? idLine(id) + text : text
+  const delivered = tagged ? withIdLine(id, text) : text
   await ledger.append({
     type: 'result',
     delivered: digest(delivered).slice(0, LEDGER_DIGEST_CHARS),

@@ -34,10 +34,10 @@ function* citations(history, items, required) {
   }
 }
 
-/** @param {string} quote @param {string} body */
-function quoteHint(quote, body) {
+/** @param {string} quote @param {{ body: string }[]} copies */
+function quoteHint(quote, copies) {
   if (quote.trim().length < MIN_QUOTE_CHARS) return `quote at least ${MIN_QUOTE_CHARS} characters`
-  if (!body.includes(quote)) return 'it is not in that result; copy part of one line exactly'
+  if (!copies.some(({ body }) => body.includes(quote))) return 'it is not in that result; copy part of one line exactly'
   const distinct = new Set(quote.match(/[\p{L}\p{N}]/gu))
   if (distinct.size < MIN_DISTINCT_QUOTE_CHARS) return 'it is only padding; quote words that bear out the conclusion'
 }
@@ -100,7 +100,7 @@ function* coverage({ history, settings }, submission) {
     const refusal = kept.get(id) ?? (refusals.every(Boolean) && `it is ${refusals.at(-1)}`)
     if (refusal) yield { path: `${path}.ref`, hint: `${refusal}; take it out of covered` }
     kept.set(id, 'it is covered twice')
-    const hint = typeof item.evidenceQuote === 'string' && quoteHint(item.evidenceQuote, copies[0].body)
+    const hint = typeof item.evidenceQuote === 'string' && quoteHint(item.evidenceQuote, copies)
     if (hint) yield { path: `${path}.evidenceQuote`, hint }
   }
 }
