@@ -48,9 +48,10 @@ const publishing = (folder, ...args) => [
 
 async function installInDsh(...args) {
   const home = scratch()
-  await dshPlugin(['add', ...args], { home, env: registry.clientEnv() })
+  const env = registry.clientEnv()
+  await dshPlugin(['add', ...args], { home, env })
   writePatch(home)
-  return { home, plugin: realpathSync(join(home, 'profiles/headless/node_modules/dsh-pith')) }
+  return { home, env, plugin: realpathSync(join(home, 'profiles/headless/node_modules/dsh-pith')) }
 }
 
 async function installWithNpm(...args) {
@@ -175,9 +176,12 @@ test('with a corrupt binary the model gets the same bytes', async () => {
   await assertFallsBack(install, /it is damaged/)
 })
 
-test('with a binary of another version the model gets the same bytes', async () => {
+// Last, because it changes the registry's latest version.
+test('after an update that left a binary of another version, the model gets the same bytes', async () => {
   const install = await installInDsh('dsh-pith')
-  const updated = { ...readManifest(install.plugin), version: '99.0.0' }
-  writeFileSync(join(install.plugin, 'package.json'), JSON.stringify(updated))
+  const { plugin: cwd } = await installWithNpm('dsh-pith')
+  writeFileSync(join(cwd, 'package.json'), JSON.stringify({ ...readManifest(cwd), version: '99.0.0' }))
+  await output('npm', ['publish'], { cwd })
+  await dshPlugin(['update', 'dsh-pith', '--latest'], { home: install.home, env: install.env })
   await assertFallsBack(install, /it is version .*, and this package is 99\.0\.0/)
 })
