@@ -8,9 +8,10 @@ import { whyReadOnly } from './edits.js'
 
 /** @import { Runtime } from './plugin.js' */
 /** @import { SessionState } from './sessions.js' */
-/** @typedef {ReturnType<typeof createStats>} Stats */
 
 const QUIET_MS = 1500
+/** A host that is never quiet must not hold on to every session that it has seen. */
+const MAX_UNSAVED_SESSIONS = 16
 
 /** @param {any} ctx @param {Runtime} runtime */
 function createStats(ctx, { home, sessions, diagnostics }) {
@@ -39,7 +40,7 @@ function createStats(ctx, { home, sessions, diagnostics }) {
 
   sessions.observe((state, change) => {
     tallyOf(state).add(change)
-    unsaved.add(state)
+    if (!unsaved.has(state) && unsaved.add(state).size >= MAX_UNSAVED_SESSIONS) save()
     quietTimer = quietTimer?.refresh() ?? setTimeout(save, QUIET_MS).unref()
   })
   ctx.effect(() => () => {
