@@ -9,10 +9,13 @@ const FEW_WORDS: u32 = 8;
 const FEW_LINES: u32 = 3;
 const MOST_LINES: u32 = 40;
 
-#[derive(Default)]
 pub struct Tally(FxHashMap<u32, u32>);
 
 impl Tally {
+    pub fn new() -> Self {
+        Self(FxHashMap::with_capacity_and_hasher(100, Default::default()))
+    }
+
     /// Counts `key`, and returns how often it was seen before.
     pub fn add(&mut self, key: u32) -> u32 {
         if let Some(count) = self.0.get_mut(&key) {

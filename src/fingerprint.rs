@@ -24,18 +24,37 @@ pub fn exact<U: Unit>(hash: u32, line: &[U]) -> u32 {
     line.iter().fold(hash, |hash, unit| if is_space(unit) { hash } else { mix_unit(hash, *unit) })
 }
 
+const DIGIT: u8 = 1;
+const LETTER: u8 = 2;
+static CLASSES: [u8; 256] = {
+    let mut classes = [0; 256];
+    let mut byte = 0u8;
+    while byte < 128 {
+        classes[byte as usize] = byte.is_ascii_digit() as u8 * DIGIT + byte.is_ascii_alphabetic() as u8 * LETTER;
+        byte += 1;
+    }
+    classes
+};
+
 /// Everything but spacing and words that hold a digit: numbers, times and ids.
 pub fn template<U: Unit>(mut hash: u32, line: &[U]) -> u32 {
-    let (mut before_word, mut in_number) = (hash, false);
+    // Each word is summed apart from the running hash, so the processor can work on several at once.
+    let (mut word, mut classes) = (0u32, 0);
+    let end_word =
+        |hash, word, classes| if classes == 0 { hash } else { mix(hash, if classes == LETTER { word } else { 0 }) };
     for &unit in line {
-        let byte = unit.narrow();
-        let in_word = byte.is_ascii_alphanumeric();
-        in_number = in_word & (in_number | byte.is_ascii_digit());
-        let kept = if byte <= b' ' { hash } else { mix_unit(hash, unit) };
-        hash = if in_number { !before_word } else { kept };
-        before_word = if in_word { before_word } else { hash };
+        let class = CLASSES[usize::from(unit.narrow())];
+        if class != 0 {
+            (word, classes) = (word.wrapping_mul(65).wrapping_add(u32::from(unit.into())), classes | class);
+            continue;
+        }
+        hash = end_word(hash, word, classes);
+        (word, classes) = (0, 0);
+        if !is_space(&unit) {
+            hash = mix_unit(hash, unit);
+        }
     }
-    hash
+    end_word(hash, word, classes)
 }
 
 /// Whether a word ends like `a.c:5:3:`, `a.ts(2,6):`, `A.java:[5,3]`, `4:24` or a clock time.

@@ -18,7 +18,7 @@ pub mod unit;
 pub mod bindings {
     use crate::boundary::{read, read_narrowed, rewrite};
     use crate::{clean, digest, json, lock, rules::RuleSet, search, segment};
-    use napi::bindgen_prelude::{External, Uint32Array};
+    use napi::bindgen_prelude::{External, Int32ArraySlice, Uint32Array};
     use napi::{Env, Error, JsString, Result};
     use napi_derive::napi;
 
@@ -53,11 +53,19 @@ pub mod bindings {
 
     #[napi(catch_unwind)]
     pub fn parse_rules(json: String, check: bool) -> Result<External<RuleSet>> {
-        let mut rules = RuleSet::parse(&json).map_err(Error::from_reason)?;
+        let rules = RuleSet::parse(&json).map_err(Error::from_reason)?;
         if check {
             rules.check().map_err(Error::from_reason)?;
         }
         Ok(External::new(rules))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn matches_any(env: &Env, text: JsString, wide: bool, rules: &mut External<RuleSet>) -> Result<bool> {
+        match wide {
+            true => read::<u16, _>(env, text, |units| rules.matches_any(units)),
+            false => read::<u8, _>(env, text, |units| rules.matches_any(units)),
+        }
     }
 
     /// Fills the caller's array, which costs far less than making one, and returns the number of segments.
@@ -68,7 +76,7 @@ pub mod bindings {
         wide: bool,
         rules: &mut External<RuleSet>,
         open: Vec<u32>,
-        mut records: Uint32Array,
+        mut records: Int32ArraySlice,
     ) -> Result<u32> {
         let open = open.into_iter().map(|file| file as usize).collect();
         let segments = match wide {
@@ -77,7 +85,10 @@ pub mod bindings {
         };
         // SAFETY: JavaScript is not running, so nothing else touches the array.
         let slots = unsafe { records.as_mut() }.as_chunks_mut().0;
-        slots[..segments.len()].iter_mut().zip(&segments).for_each(|(slot, segment)| *slot = segment.record());
+        slots[..segments.len()]
+            .iter_mut()
+            .zip(&segments)
+            .for_each(|(slot, segment)| *slot = segment.record().map(u32::cast_signed));
         Ok(segments.len() as u32)
     }
 

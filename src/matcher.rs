@@ -1,10 +1,10 @@
 //! Finds the first of a list of patterns that matches a line, in one linear pass over its code units.
 
 use crate::unit::Unit;
-use regex_automata::Anchored;
 use regex_automata::hybrid::dfa::{Cache, DFA};
 use regex_automata::nfa::thompson::{self, WhichCaptures};
-use regex_automata::util::{start, syntax};
+use regex_automata::util::syntax;
+use regex_automata::{Anchored, Input};
 use std::fmt::Write;
 
 const MAX_NFA_BYTES: usize = 1 << 20;
@@ -33,7 +33,7 @@ impl Alphabet {
     }
 
     fn translate(&mut self, pattern: &str) -> Result<String, String> {
-        let mut translated = String::from(if pattern.starts_with('^') { "(?:" } else { ".*?(?:" });
+        let mut translated = String::new();
         for unit in pattern.encode_utf16() {
             if unit < 0x80 {
                 translated.push(char::from(unit as u8));
@@ -45,50 +45,89 @@ impl Alphabet {
             }
             let _ = write!(translated, "\\x{:02x}", self.byte(unit));
         }
-        Ok(translated + ")")
+        Ok(translated)
     }
+}
+
+/// A line's units, and the same as bytes where all are ASCII, which every alphabet leaves as they are.
+#[derive(Clone, Copy)]
+pub struct Line<'a, U> {
+    pub units: &'a [U],
+    pub ascii: Option<&'a [u8]>,
 }
 
 /// A pattern's index, and the end of its match.
 pub type Found = (usize, usize);
 
-pub struct Matcher {
-    alphabet: Alphabet,
+/// Some of a matcher's patterns, as an automaton that is built state by state as lines need it.
+struct Automaton {
+    patterns: Vec<usize>,
     dfa: DFA,
     cache: Cache,
 }
 
-impl Matcher {
-    pub fn new<'a>(patterns: impl Iterator<Item = &'a str>) -> Result<Self, String> {
-        let mut alphabet = Alphabet::new();
-        let patterns = patterns.map(|pattern| alphabet.translate(pattern)).collect::<Result<Vec<_>, _>>()?;
+impl Automaton {
+    fn new(patterns: Vec<(usize, String)>) -> Result<Option<Self>, String> {
+        if patterns.is_empty() {
+            return Ok(None);
+        }
+        let (patterns, sources): (Vec<_>, Vec<_>) = patterns.into_iter().unzip();
         let nfa = thompson::Config::new().utf8(false).which_captures(WhichCaptures::None);
         let dfa = DFA::builder()
             .configure(DFA::config().skip_cache_capacity_check(true))
             .syntax(syntax::Config::new().unicode(false).utf8(false).dot_matches_new_line(true))
             .thompson(nfa.nfa_size_limit(Some(MAX_NFA_BYTES)))
-            .build_many(&patterns)
+            .build_many(&sources)
             .map_err(|error| format!("a pattern is too large or not supported ({error})"))?;
-        Ok(Self { alphabet, cache: dfa.create_cache(), dfa })
+        Ok(Some(Self { patterns, cache: dfa.create_cache(), dfa }))
     }
 
-    pub fn first<U: Unit>(&mut self, line: &[U]) -> Option<Found> {
-        const NEVER_GIVES_UP: &str = "the automaton has no quit bytes and no limit on cache resets";
-        let Self { alphabet, dfa, cache } = self;
-        let mut state = dfa.start_state(cache, &start::Config::new().anchored(Anchored::Yes)).expect(NEVER_GIVES_UP);
-        let mut found = None;
-        for (at, &unit) in line.iter().enumerate() {
-            state = dfa.next_state(cache, state, alphabet.byte(unit.into())).expect(NEVER_GIVES_UP);
-            if state.is_tagged() {
-                if state.is_dead() {
-                    return found;
-                }
-                // Only patterns earlier in the list stay alive after a match, so a later match is a better one.
-                found = Some((dfa.match_pattern(cache, state, 0).as_usize(), at));
+    #[inline]
+    fn first(&mut self, line: &[u8]) -> Option<Found> {
+        let found = self.dfa.try_search_fwd(&mut self.cache, &Input::new(line).anchored(Anchored::Yes));
+        let found = found.expect("the automaton has no quit bytes and no limit on cache resets")?;
+        Some((self.patterns[found.pattern()], found.offset()))
+    }
+}
+
+/// Patterns that start with `^` and those that do not run apart: together, their states would multiply.
+pub struct Matcher {
+    alphabet: Alphabet,
+    anchored: Option<Automaton>,
+    floating: Option<Automaton>,
+    translated: Vec<u8>,
+}
+
+impl Matcher {
+    pub fn new<'a>(patterns: impl Iterator<Item = &'a str>) -> Result<Self, String> {
+        let mut alphabet = Alphabet::new();
+        let (mut anchored, mut floating) = (Vec::new(), Vec::new());
+        for (index, pattern) in patterns.enumerate() {
+            let source = alphabet.translate(pattern)?;
+            match source.strip_prefix('^') {
+                Some(rest) => anchored.push((index, rest.into())),
+                None => floating.push((index, format!(".*?(?:{source})"))),
             }
         }
-        state = dfa.next_eoi_state(cache, state).expect(NEVER_GIVES_UP);
-        if state.is_match() { Some((dfa.match_pattern(cache, state, 0).as_usize(), line.len())) } else { found }
+        Ok(Self {
+            alphabet,
+            anchored: Automaton::new(anchored)?,
+            floating: Automaton::new(floating)?,
+            translated: Vec::new(),
+        })
+    }
+
+    #[inline]
+    pub fn first<U: Unit>(&mut self, line: Line<U>) -> Option<Found> {
+        let bytes = line.ascii.unwrap_or_else(|| {
+            self.translated.clear();
+            self.translated.extend(line.units.iter().map(|&unit| self.alphabet.byte(unit.into())));
+            &self.translated
+        });
+        let at_start = self.anchored.as_mut().and_then(|automaton| automaton.first(bytes));
+        let may_win = |automaton: &&mut Automaton| at_start.is_none_or(|found| automaton.patterns[0] < found.0);
+        let anywhere = self.floating.as_mut().filter(may_win).and_then(|automaton| automaton.first(bytes));
+        at_start.into_iter().chain(anywhere).min()
     }
 }
 
@@ -99,7 +138,9 @@ mod tests {
     #[test]
     fn the_first_pattern_wins_wherever_it_matches() {
         let mut matcher = Matcher::new(["ok$", "^\\s✓", "错误"].into_iter()).unwrap();
-        let mut first = |line: &str| matcher.first(&line.encode_utf16().collect::<Vec<_>>()).map(|found| found.0);
+        let mut first = |line: &str| {
+            matcher.first(Line { units: &line.encode_utf16().collect::<Vec<_>>(), ascii: None }).map(|found| found.0)
+        };
         assert_eq!(
             [first(" ✓ 错误 ok"), first("\u{3000}✓ 错误"), first("有错误"), first("有错")],
             [Some(0), Some(1), Some(2), None]

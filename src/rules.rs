@@ -1,8 +1,8 @@
 //! Says which rule a line falls under. A tool's rules apply from a line that opens them to one that closes them.
 
 use crate::fingerprint::is_space;
-use crate::matcher::{Found, Matcher};
-use crate::unit::Unit;
+use crate::matcher::{Found, Line, Matcher};
+use crate::unit::{Unit, lines};
 use once_cell::unsync::OnceCell;
 use serde::Deserialize;
 
@@ -57,13 +57,17 @@ struct Group {
 }
 
 impl Group {
-    fn compile(&mut self, rules: &[Rule]) -> Result<&mut Matcher, String> {
-        self.matcher.get_or_try_init(|| Matcher::new(self.members.iter().map(|&rule| &*rules[rule].pattern)))?;
-        Ok(self.matcher.get_mut().expect("it was just set"))
+    #[cold]
+    fn compile(&self, rules: &[Rule]) -> Result<(), String> {
+        self.matcher.get_or_try_init(|| Matcher::new(self.members.iter().map(|&rule| &*rules[rule].pattern))).map(drop)
     }
 
-    fn first<U: Unit>(&mut self, rules: &[Rule], line: &[U]) -> Option<Found> {
-        let (found, end) = self.compile(rules).expect("rule files are checked when loaded").first(line)?;
+    #[inline]
+    fn first<U: Unit>(&mut self, rules: &[Rule], line: Line<U>) -> Option<Found> {
+        if self.matcher.get().is_none() {
+            self.compile(rules).expect("rule files are checked when loaded");
+        }
+        let (found, end) = self.matcher.get_mut()?.first(line)?;
         Some((self.members[found], end))
     }
 }
@@ -88,20 +92,34 @@ impl RuleSet {
     }
 
     /// Compiles everything now, so that a bad pattern is refused before any output meets it.
-    pub fn check(&mut self) -> Result<(), String> {
-        self.files.iter_mut().chain([&mut self.openers]).try_for_each(|group| group.compile(&self.rules).map(drop))
+    pub fn check(&self) -> Result<(), String> {
+        self.files.iter().chain([&self.openers]).try_for_each(|group| group.compile(&self.rules))
+    }
+
+    /// Whether any line meets a rule of file 0, which costs far less than reading the text.
+    pub fn matches_any<U: Unit>(&mut self, text: &[U]) -> bool {
+        let mut scratch = Vec::new();
+        lines(text).filter(|(_, line)| line.len() <= MAX_TOOL_LINE).any(|(_, units)| {
+            self.files[0].first(&self.rules, Line { units, ascii: U::as_ascii(units, &mut scratch) }).is_some()
+        })
     }
 
     /// A line's kind, rule and indentation, after any prefix that a task runner gave it. A blank line has none.
     /// `open` lists the open files, the one to ask first at its end.
-    pub fn read<U: Unit>(&mut self, mut line: &[U], open: &mut Vec<usize>) -> Option<(Kind, Option<usize>, u32)> {
+    pub fn read<U: Unit>(
+        &mut self,
+        mut line: &[U],
+        open: &mut Vec<usize>,
+        scratch: &mut Vec<u8>,
+    ) -> Option<(Kind, Option<usize>, u32)> {
         let mut prefixes = 0;
         loop {
             let indent =
                 line.iter().position(|unit| !is_space(unit))? as u32 + if line[0] == U::from(b'\t') { 7 } else { 0 };
+            let both = Line { units: line, ascii: U::as_ascii(line, scratch) };
             let by_tool =
-                if line.len() <= MAX_TOOL_LINE && prefixes < MAX_PREFIXES { self.by_tool(line, open) } else { None };
-            let Some((rule, end)) = by_tool.or_else(|| self.files[0].first(&self.rules, line)) else {
+                if line.len() <= MAX_TOOL_LINE && prefixes < MAX_PREFIXES { self.by_tool(both, open) } else { None };
+            let Some((rule, end)) = by_tool.or_else(|| self.files[0].first(&self.rules, both)) else {
                 return Some((Kind::Text, None, indent));
             };
             if self.rules[rule].kind != Kind::Prefix {
@@ -111,7 +129,7 @@ impl RuleSet {
         }
     }
 
-    fn by_tool<U: Unit>(&mut self, line: &[U], open: &mut Vec<usize>) -> Option<Found> {
+    fn by_tool<U: Unit>(&mut self, line: Line<U>, open: &mut Vec<usize>) -> Option<Found> {
         let Self { rules, files, openers } = self;
         for position in (0..open.len()).rev() {
             let file = &mut files[open[position]];

@@ -4,7 +4,7 @@
 use crate::census::Tally;
 use crate::fingerprint::{SEED, around_place, exact, mix, shape, template, unpadded};
 use crate::rules::{Kind, RuleSet};
-use crate::unit::Unit;
+use crate::unit::{Unit, lines};
 use rustc_hash::FxHashMap;
 
 /// From this many lines of a template on, they join a run of repeats.
@@ -186,16 +186,13 @@ impl<'a, U: Unit> Segmenter<'a, U> {
 /// Segments cover the text from its first line that is not blank; blank lines go with the segment before them.
 /// `open` lists the rule files that apply from the start. The last segment is an empty one at the text's end.
 pub fn segment<U: Unit>(text: &[U], rules: &mut RuleSet, mut open: Vec<usize>) -> Vec<Segment> {
-    let (templates, shapes, variants) = Default::default();
+    let (templates, shapes, variants) = (Tally::new(), Tally::new(), FxHashMap::default());
     let mut state = Segmenter { rules, segments: Vec::with_capacity(64), block: None, templates, shapes, variants };
-    let (mut start, mut number) = (0, 1);
+    let (mut number, mut scratch) = (1, Vec::new());
     // A line waits for the next, which may point at it.
     let mut waiting: Option<(Segment, &[U])> = None;
-    while start < text.len() {
-        let end = U::find(&text[start..], b'\n').map_or(text.len(), |at| start + at);
-        let line = &text[start..end];
-        let line = line.strip_suffix(&[U::from(b'\r')]).unwrap_or(line);
-        let next = state.rules.read(line, &mut open);
+    for (start, line) in lines(text) {
+        let next = state.rules.read(line, &mut open, &mut scratch);
         if let Some((previous, line)) = waiting {
             state.add_line(previous, line, next.is_some_and(|next| next.0 == Kind::Pointer));
         }
@@ -205,7 +202,7 @@ pub fn segment<U: Unit>(text: &[U], rules: &mut RuleSet, mut open: Vec<usize>) -
         waiting = next.map(|(kind, rule, indent)| {
             (Segment { kind, rule, start: start as u32, line: number, count: 1, indent, ..Segment::default() }, line)
         });
-        (start, number) = (end + 1, number + 1);
+        number += 1;
     }
     if let Some((last, line)) = waiting {
         state.add_line(last, line, false);

@@ -4,6 +4,9 @@ pub trait Unit: Copy + Default + PartialEq + From<u8> + Into<u16> {
     /// The offset of the first `ascii` in `text`.
     fn find(text: &[Self], ascii: u8) -> Option<usize>;
 
+    /// The units as bytes, if all are ASCII.
+    fn as_ascii<'a>(text: &'a [Self], scratch: &'a mut Vec<u8>) -> Option<&'a [u8]>;
+
     /// How many units of `block` come before its first `ascii`.
     #[inline(always)]
     fn leading_other_than(block: &[Self; 16], ascii: u8) -> usize {
@@ -20,12 +23,27 @@ pub trait Unit: Copy + Default + PartialEq + From<u8> + Into<u16> {
 
 impl Unit for u8 {
     #[inline]
+    fn as_ascii<'a>(text: &'a [u8], _: &'a mut Vec<u8>) -> Option<&'a [u8]> {
+        text.is_ascii().then_some(text)
+    }
+
+    #[inline]
     fn find(text: &[u8], ascii: u8) -> Option<usize> {
         memchr::memchr(ascii, text)
     }
 }
 
 impl Unit for u16 {
+    #[inline]
+    fn as_ascii<'a>(text: &'a [u16], scratch: &'a mut Vec<u8>) -> Option<&'a [u8]> {
+        if text.iter().fold(0, |bits, unit| bits | unit) > 0x7f {
+            return None;
+        }
+        scratch.clear();
+        scratch.extend(text.iter().map(|&unit| unit as u8));
+        Some(scratch)
+    }
+
     #[inline]
     fn find(text: &[u16], ascii: u8) -> Option<usize> {
         let wanted = u16::from(ascii);
@@ -34,6 +52,17 @@ impl Unit for u16 {
         let skipped = text.as_chunks().0.iter().take_while(|chunk| !holds(chunk)).count() * 16;
         text[skipped..].iter().position(|&unit| unit == wanted).map(|at| skipped + at)
     }
+}
+
+/// Each line's start and its units, without its LF or CRLF.
+pub fn lines<U: Unit>(text: &[U]) -> impl Iterator<Item = (usize, &[U])> {
+    let mut next = 0;
+    std::iter::from_fn(move || {
+        let (start, rest) = (next, text.get(next..).filter(|rest| !rest.is_empty())?);
+        let line = &rest[..U::find(rest, b'\n').unwrap_or(rest.len())];
+        next += line.len() + 1;
+        Some((start, line.strip_suffix(&[U::from(b'\r')]).unwrap_or(line)))
+    })
 }
 
 #[cfg(test)]

@@ -15,3 +15,6 @@ export function cases(set) {
     return { ...one, text: shellText(one) }
   })
 }
+
+export const SETS = ['base', 'second']
+export const allCases = () => SETS.flatMap(cases)

@@ -47,6 +47,9 @@ export const outline = (text) => run(text.length, (it) => it.outline(text))
 /** @type {typeof fallback.segment} */
 export const segment = (text, rules, open, guarded) => run(Infinity, (it) => it.segment(text, rules, open, guarded))
 
+/** @type {typeof fallback.matchesAny} */
+export const matchesAny = (text, rules, guarded) => run(Infinity, (it) => it.matchesAny(text, rules, guarded))
+
 /** @type {typeof fallback.digest} */
 export const digest = (data) => run(Infinity, (it) => it.digest(data))
 

@@ -22,30 +22,33 @@ const ASCII_CLASSES = /** @type {Record<string, string>} */ ({
  * @returns {typeof import('./fallback/index.js')}
  */
 export function nativeEngine(addon) {
-  const records = new Uint32Array(MAX_SEGMENTS * FIELDS)
+  const records = new Int32Array(MAX_SEGMENTS * FIELDS)
   /** @type {WeakMap<Rule[], unknown>} */
   const parsed = new WeakMap()
+  /** @param {Rule[]} rules */
+  const parse = (rules) =>
+    parsed.get(rules) ?? parsed.set(rules, addon.parseRules(JSON.stringify(rules), false)).get(rules)
   return {
     stripAnsi: (text) => addon.stripAnsi(text, WIDE.test(text)),
     collapseRedraws: (text) => addon.collapseRedraws(text, WIDE.test(text)),
     isJson: (text) => addon.isJson(text, WIDE.test(text)),
     outline: (text) => addon.outline(text, WIDE.test(text)),
     digest: (data) => addon.digest(typeof data === 'string' ? Buffer.from(data) : data),
+    matchesAny: (text, rules) => addon.matchesAny(text, WIDE.test(text), parse(rules)),
     checkRules: (rules) => void addon.parseRules(JSON.stringify(rules), true),
 
     segment(text, rules, open) {
-      if (!parsed.has(rules)) parsed.set(rules, addon.parseRules(JSON.stringify(rules), false))
-      const end = addon.segment(text, WIDE.test(text), parsed.get(rules), open, records) * FIELDS
+      const end = addon.segment(text, WIDE.test(text), parse(rules), open, records) * FIELDS
       /** @type {Segment[]} */
       const segments = []
       for (let at = 0; at < end; at += FIELDS) {
         segments.push({
           kind: records[at],
-          rule: records[at + 1] | 0,
+          rule: records[at + 1],
           start: records[at + 2],
           line: records[at + 3],
           count: records[at + 4],
-          template: records[at + 5] | 0,
+          template: records[at + 5],
           rank: records[at + 6],
           total: records[at + 7],
           first: records[at + 8],

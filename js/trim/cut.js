@@ -72,7 +72,8 @@ export function cut(text, parts, { budget, head, tail, lineChars, stderr, isRun 
       if (at > index && (kind >= Kind.summary || kind === Kind.skip || (kind === Kind.progress && parts[at].count > 0)))
         break
       // Lines of a shape that is everywhere are mostly the run going on, not the error's explanation.
-      const isChatter = kind === Kind.repeat || (kind === Kind.text && parts[at].kin === 2)
+      const isChatter =
+        kind === Kind.repeat || (kind === Kind.text && (parts[at].kin === 2 || parts[at].total > CHATTER_LINES))
       if (isChatter && parts[at].line - parts[index].line > CHATTER_LINES) break
       if (!show(at, 'first', isChatter ? Number(!parts[at].showsStart) : reach - hideFromLine)) break
     }

@@ -129,7 +129,7 @@ function foldVariants(text, parts, budget) {
     const roomChars = budget / (variants[0].kind === Kind.warning ? 8 : 2)
     if (variants.reduce((sum, part) => sum + part.end - part.start, 0) <= roomChars) continue
     const keepsHeads = variants.reduce((sum, part) => sum + part.firstLine(text).length + 25, 0) <= roomChars
-    for (const part of variants.slice(0, -1)) part.hide().show(text, 'first', Number(keepsHeads))
+    for (const part of variants) part.hide().show(text, 'first', Number(keepsHeads || part === variants.at(-1)))
     if (!keepsHeads) variants[0].note = `more like ${quote(text, variants[0])}`
   }
 }

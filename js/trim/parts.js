@@ -6,6 +6,20 @@ import { Kind } from '../engine/kinds.js'
 
 const MAX_BLANK_LINES = 3
 
+/** @type {(start: number, line: number) => Segment} */
+const plain = (start, line) => ({
+  kind: Kind.text,
+  rule: -1,
+  start,
+  line,
+  count: 1,
+  template: 0,
+  rank: 0,
+  total: 0,
+  first: 0,
+  kin: 1,
+})
+
 export class Part {
   /** What a gap's marker should say about this part, beyond its kind. */
   note = ''
@@ -13,23 +27,20 @@ export class Part {
   silent = false
 
   /**
-   * @param {Pick<Segment, 'kind' | 'start' | 'line'> & Partial<Segment>} segment
+   * @param {Segment} segment
    * @param {{ start: number, line: number }} next
    */
-  constructor(
-    { kind, start, line, rule = -1, count = 1, template = 0, rank = 0, total = 0, first = 0, kin = 1 },
-    next,
-  ) {
-    this.kind = kind
-    this.rule = rule
-    this.count = count
-    this.template = template
-    this.rank = rank
-    this.total = total
-    this.first = first
-    this.kin = kin
-    this.start = start
-    this.line = line
+  constructor(segment, next) {
+    this.kind = segment.kind
+    this.rule = segment.rule
+    this.count = segment.count
+    this.template = segment.template
+    this.rank = segment.rank
+    this.total = segment.total
+    this.first = segment.first
+    this.kin = segment.kin
+    this.start = segment.start
+    this.line = segment.line
     this.end = next.start
     this.endLine = next.line
     /** The text from `hideFrom` to `hideTo` is hidden. */
@@ -109,7 +120,7 @@ export function partsAt(text, starts) {
   let line = 1
   return starts.map((start, index) => {
     const end = starts[index + 1] ?? text.length
-    const first = { kind: Kind.text, start, line }
+    const first = plain(start, line)
     line += countFeeds(text, start, end) + Number(text[end - 1] !== '\n')
     return new Part(first, { start: end, line })
   })
@@ -122,5 +133,5 @@ export function partsOf(segments) {
   if (segments[0].start === 0) return parts
   // Blank lines at the very start belong to no segment.
   for (const part of parts) part.first++
-  return [new Part({ kind: Kind.text, start: 0, line: 1 }, segments[0]), ...parts]
+  return [new Part(plain(0, 1), segments[0]), ...parts]
 }

@@ -11,8 +11,9 @@ const INLINE_MARKER_CHARS = 60
 const MAX_NOTES_CHARS = 2500
 const ERROR_WORD = /error|fail|fatal|panic|exception|错误|失败/i
 
-/** @param {number} value */
-export const grouped = (value) => (value < 1000 ? String(value) : String(value).replace(/\B(?=(?:\d{3})+$)/g, ','))
+/** @type {(value: number) => string} */
+export const grouped = (value) =>
+  value < 1000 ? `${value}` : `${grouped(Math.floor(value / 1000))},${`${1000 + (value % 1000)}`.slice(1)}`
 
 /** @type {(count: number, noun: string) => string} */
 export const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`

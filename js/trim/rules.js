@@ -1,6 +1,6 @@
 // Reads rule files, ours and users', into the one list that the engines take.
 import { createRequire } from 'node:module'
-import { checkRules, segment } from '../engine/index.js'
+import { checkRules, matchesAny, segment } from '../engine/index.js'
 import { Kind } from '../engine/kinds.js'
 import { portabilityFault, tokensOf } from '../engine/pattern.js'
 
@@ -13,7 +13,7 @@ import { portabilityFault, tokensOf } from '../engine/pattern.js'
  * @property {boolean} [contiguous]
  * @property {{ kind: Rule['kind'], match: string, family?: Rule['family'], opens?: boolean, closes?: boolean, examples: string[] }[]} rules
  */
-/** @typedef {{ rules: Rule[], hints: { file: number, rules: Rule[] }[] }} RuleSet */
+/** @typedef {{ rules: Rule[], noise: Rule[], hints: { file: number, rules: Rule[] }[] }} RuleSet */
 
 const fs = /** @type {typeof import('node:fs')} */ (createRequire(import.meta.url)('node:fs'))
 const FOLDER = new URL('../rules/', import.meta.url)
@@ -21,6 +21,7 @@ const GENERAL = 'general.json'
 const MAX_FILE_BYTES = 256 * 1024
 const MAX_HINT_CHARS = 2000
 const FAMILIES = ['test', 'git', 'packageManager', 'build', 'lint', 'log']
+const NOISE = ['boilerplate', 'progress', 'pass', 'skip', 'notice', 'row', 'prefix']
 const KINDS = Object.keys(Kind).filter((kind) => !['repeat', 'copies', 'overflow', 'status'].includes(kind))
 
 /** @type {(match: string) => RuleFile} */
@@ -147,12 +148,20 @@ function ruleSetFor(paths) {
     const always = file > 0 && file <= theirs.length && !rules.some((rule) => rule.opens)
     return command || always ? [{ file, rules: flatten([matching(command ?? '^')]) }] : []
   })
-  const ruleSet = { rules: flatten(files), hints: hints.reverse() }
-  if (theirs.length > 0) checkRules(ruleSet.rules)
+  const rules = flatten(files)
+  const noise = rules.filter(({ kind }) => NOISE.includes(kind)).map((rule) => ({ ...rule, file: 0, opens: false }))
+  const ruleSet = { rules, noise, hints: hints.reverse() }
+  if (theirs.length > 0) checkRules([...rules, ...noise.map((rule) => ({ ...rule, file: files.length }))])
   if (ruleSets.size > 8) ruleSets.clear()
   ruleSets.set(key, ruleSet)
   return ruleSet
 }
+
+/**
+ * False if no line could be noise to any rule, which settles most short results at little cost.
+ * @type {(text: string, paths: readonly string[]) => boolean}
+ */
+export const mayHoldNoise = (text, paths) => matchesAny(text, ruleSetFor(paths).noise, paths.length > 0)
 
 /**
  * @param {string} text
@@ -163,8 +172,8 @@ function ruleSetFor(paths) {
 export function classify(text, command, paths) {
   const { rules, hints } = ruleSetFor(paths)
   const guarded = paths.length > 0
-  const line = `${command.slice(0, MAX_HINT_CHARS).replaceAll('\n', ' ').trim() || '-'}`
-  const open = hints.filter((hint) => segment(line, hint.rules, [], guarded)?.[0].rule === 0).map(({ file }) => file)
+  const line = command.slice(0, MAX_HINT_CHARS) || ' '
+  const open = hints.filter((hint) => matchesAny(line, hint.rules, guarded)).map(({ file }) => file)
   const segments = segment(text, rules, open, guarded)
   return segments ? { segments, rules } : classify(text, command, [])
 }

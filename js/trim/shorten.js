@@ -4,7 +4,7 @@ import { cut } from './cut.js'
 import { foldNoise, foldRepeats } from './fold.js'
 import { partsAt, partsOf } from './parts.js'
 import { render } from './render.js'
-import { classify } from './rules.js'
+import { classify, mayHoldNoise } from './rules.js'
 import { stderrStart } from './status.js'
 import { cutDiff, cutList, diffParts } from './views.js'
 
@@ -45,12 +45,14 @@ const isOn = ({ semanticReducers }, family) =>
  */
 function mainFamily(parts, rules) {
   /** @type {Record<string, number>} */
-  const hidden = {}
+  const hidden = { test: 0, git: 0, packageManager: 0, build: 0, lint: 0, log: 0 }
   let main
+  let family = /** @type {Reducer} */ ('log')
   for (const part of parts) {
+    // A run of copies has no rule of its own, and counts with the diagnostic before it.
+    if (part.kind !== Kind.copies) family = familyOf(part, rules)
     if (part.isWhole) continue
-    const family = familyOf(part, rules)
-    hidden[family] = (hidden[family] ?? 0) + part.hideTo - part.hideFrom
+    hidden[family] += part.hideTo - part.hideFrom
     if (!main || hidden[family] > hidden[main]) main = family
   }
   return main
@@ -62,13 +64,13 @@ function mainFamily(parts, rules) {
  */
 function permission(text, parts, rules, { intent, settings }, isOver) {
   const summaries = parts.filter((part) => part.kind === Kind.summary)
-  const stderr = intent.chained ? stderrStart(text) : 0
+  const stderr = intent.chained && !isOver ? stderrStart(text) : 0
   const onStdout = summaries.filter((part) => part.start < stderr)
   let runEnds = Infinity
-  if (intent.view && !isOver) {
+  if (intent.view) {
     const reportsOnStdout = intent.runsFirst && onStdout.length > 0 && onStdout.length === summaries.length
     runEnds = reportsOnStdout ? onStdout[0].start : 0
-  } else if (onStdout.length > 0 && !isOver) runEnds = onStdout[onStdout.length - 1].start
+  } else if (onStdout.length > 0) runEnds = onStdout[onStdout.length - 1].start
   return (part) => {
     if (!isOn(settings, familyOf(part, rules))) return false
     const isGeneral = rules[part.rule]?.file === 0
@@ -96,9 +98,9 @@ export function tidy(text, job, marked) {
     if (!isOn(settings, 'git')) return undefined
     parts = diffParts(text, true, marked && text.length > limits.runThreshold)
     reducer = 'git'
-  } else if (intent.runs || !intent.view) {
+  } else if ((intent.runs || !intent.view) && mayHoldNoise(text, settings.rules)) {
     const { segments, rules } = classify(text, command, settings.rules)
-    if (!segments.some(({ kind }) => kind !== Kind.text && kind <= Kind.row)) return undefined
+
     parts = partsOf(segments)
     /** @param {Part} part */
     const fails = (part) =>

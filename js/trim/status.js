@@ -4,6 +4,7 @@ import { isJson } from '../engine/index.js'
 const MARKER =
   /^(?:\[(?:exit code: |killed by signal: |timed out after |sandbox: |stopped: |still running after |status: |wait: ?|session: ?|lines: ?).*\]$|\(Omitted \d+ bytes\. |The command keeps running in the background\.)/
 const BENIGN = /^(?:\[exit code: 0\]|\[status: completed(?:, exit code: 0)?\]|\[lines:.*|\(Omitted .*|)$/
+const MAY_BE_JSON = /^\s*(?:[{"]|\[\s*[-\d{[\]"tfn]|(?:[-\d][-+\d.eE]*|true|false|null)\s*(?:\[|$))/
 const MAX_MARKERS = 6
 const MAX_MARKER_CHARS = 1000
 export const STDERR = '[stderr]\n'
@@ -39,9 +40,10 @@ export const stderrStart = (body) => (body.startsWith(STDERR) ? 0 : body.indexOf
  * @param {string} text
  */
 export function jsonOf(text) {
-  // Most text is ruled out by its first character, before any search for the end of stdout.
-  if (!/^\s*[{["\dtfn-]/.test(text)) return undefined
+  // Most text is ruled out by its start, before any search for the end of stdout.
+  if (!MAY_BE_JSON.test(text)) return undefined
   const { body } = splitStatus(text)
+  if (isJson(body)) return body
   const stdout = body.slice(0, stderrStart(body))
-  return isJson(stdout) ? stdout : undefined
+  return stdout.length < body.length && isJson(stdout) ? stdout : undefined
 }

@@ -1,5 +1,6 @@
 export const SEED = 0x811c9dc5 | 0
-const [DIGIT, LETTER] = [1, 2]
+const DIGIT = 1
+const LETTER = 2
 const CLASSES = new Uint8Array(0x10000).fill(DIGIT, 48, 58).fill(LETTER, 65, 91).fill(LETTER, 97, 123)
 const MARKS = new Int32Array(128)
 for (const [bit, mark] of [...':=()[]{}<>|"\'/,!#%*@+'].entries()) MARKS[mark.charCodeAt(0)] = 1 << bit
@@ -18,19 +19,18 @@ export function exact(hash, line) {
 
 /** @type {(hash: number, line: string) => number} */
 export function template(hash, line) {
-  let beforeWord = hash
-  let inNumber = false
-  for (let at = 0; at < line.length; at++) {
-    const unit = line.charCodeAt(at)
-    const type = CLASSES[unit]
-    if (type === 0) {
-      if (unit > 32) hash = mix(hash, unit)
-      beforeWord = hash
-      inNumber = false
-    } else if (type === DIGIT) {
-      hash = ~beforeWord
-      inNumber = true
-    } else if (!inNumber) hash = mix(hash, unit)
+  let word = 0
+  let classes = 0
+  for (let at = 0; at <= line.length; at++) {
+    const unit = at < line.length ? line.charCodeAt(at) : 0
+    if (CLASSES[unit] !== 0) {
+      word = (Math.imul(word, 65) + unit) | 0
+      classes |= CLASSES[unit]
+      continue
+    }
+    if (classes !== 0) hash = mix(hash, classes === LETTER ? word : 0)
+    word = classes = 0
+    if (unit > 32) hash = mix(hash, unit)
   }
   return hash
 }

@@ -1,5 +1,6 @@
 import { Kind } from '../kinds.js'
 import { tokensOf } from '../pattern.js'
+import { withinTime } from './timeout.js'
 
 /** @import { Rule } from '../kinds.js' */
 
@@ -32,6 +33,17 @@ function matcher(rules, members) {
       (earlier ? floating.find((rule, at) => rule < best && each[at].test(line)) : undefined) ?? (match ? best : -1)
     )
   }
+}
+
+/** @type {WeakMap<Rule[], ReturnType<typeof matcher>>} */
+const gates = new WeakMap()
+
+/** @type {(text: string, rules: Rule[], guarded?: boolean) => boolean} */
+export function matchesAny(text, rules, guarded) {
+  if (guarded) return withinTime(text.length, () => matchesAny(text, rules)) ?? false
+  const first = gates.get(rules) ?? matcher(rules, [...rules.keys()])
+  gates.set(rules, first)
+  return text.split(/\r?\n/).some((line) => line.length <= MAX_TOOL_LINE && first(line) >= 0)
 }
 
 /** @param {Rule[]} rules */
