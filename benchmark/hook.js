@@ -41,6 +41,10 @@ async function shortResult() {
   ]
   for (const prepend of [false, true])
     idle.ctx.on('tools/post-execute', async (_, __, next) => await next(), { prepend })
+  // The registry's own work grows with its tools, so both have the same.
+  for (const schema of ours.ctx.tools.schemas()) {
+    idle.ctx.tools.register({ ...schema, output: { schema: {}, render: () => [] }, execute: async () => null })
+  }
   const agent = agentOf('short')
   assert.equal(textOf(await ours.emit('bash', text, ARGS, agent)), text)
   const call = (host) => () => host.emit('bash', text, ARGS, agent)

@@ -51,18 +51,23 @@ it('keeps nothing after 10,000 results in 100 sessions, with reloads between', a
   }
 
   const marks = []
-  for (let load = 0; load < 10; load++) {
-    if (load === 9) hook.enable()
-    const fiber = await mount(config)
-    for (let session = 0; session < 10; session++) await runSession(`session-${load}-${session}`)
-    await fiber.dispose()
+  let fiber
+  for (let round = 0; round < 10; round++) {
+    if (round === 9) hook.enable()
+    fiber ??= await mount(config)
+    for (let session = 0; session < 10; session++) await runSession(`session-${round}-${session}`)
+    // Rounds 2 to 7 share one load, since a reload would hide what a running plugin holds on to.
+    if (round < 2 || round > 6) {
+      await fiber.dispose()
+      fiber = undefined
+    }
     marks.push(await settle())
   }
   hook.disable()
 
   assert.deepEqual(marks[9].held, marks[1].held)
   assert.equal(pending.size, 0)
-  // Holding on to the results of these seven loads would take over 10 MB.
-  const growth = marks[9].bytes - marks[2].bytes
-  assert.ok(growth < 2_000_000, `grew by ${growth} bytes`)
+  // Holding a round's sessions takes 1.7 MB. A running plugin may hold up to 16 whose counters are not yet written.
+  const [whileLoaded, acrossLoads] = [marks[6].bytes - marks[2].bytes, marks[9].bytes - marks[1].bytes]
+  assert.ok(whileLoaded < 4_000_000 && acrossLoads < 2_000_000, `grew by ${whileLoaded} and ${acrossLoads} bytes`)
 })

@@ -3,7 +3,7 @@ import { readFileSync, statSync, watch } from 'node:fs'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { replaceFile } from '../store/files.js'
-import { loadRuleFile } from '../trim/rules.js'
+import { loadRuleFile } from '../trim/rule-file.js'
 import { isRecord, resolveSettings } from './index.js'
 
 /** @typedef {import('./index.js').Settings} Settings */

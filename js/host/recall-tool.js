@@ -130,8 +130,8 @@ async function recall(runtime, session, query) {
     return answer(bytes, isOriginal ? query : fromStart, overflow)
   }
 
-  const text =
-    (await store.withOriginal(sessionIds, id, (bytes) => answer(asSeen(bytes), query, overflow))) ?? (await elsewhere())
+  const original = await store.read(sessionIds, id)
+  const text = original ? answer(asSeen(original), query, overflow) : await elsewhere()
   if (text === undefined) return `No saved result has the id ${id} in this session: it is mistyped, or has expired.`
   state?.ledger.append({ type: 'recall', id, chars: text.length })
   return text

@@ -2,10 +2,29 @@
 import { constants } from 'node:fs'
 import { lstat, mkdir, open, rename, rm, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
+import { setTimeout } from 'node:timers/promises'
 
-const { O_APPEND, O_CREAT, O_RDONLY, O_WRONLY, O_NOFOLLOW = 0, O_NONBLOCK = 0 } = constants
+const { O_APPEND, O_CREAT, O_RDONLY, O_TRUNC, O_WRONLY, O_NOFOLLOW = 0, O_NONBLOCK = 0 } = constants
 // O_NONBLOCK: opening a named pipe would otherwise wait for ever.
 const CAREFULLY = O_NOFOLLOW | O_NONBLOCK
+const BUSY_RETRIES = process.platform === 'win32' ? 20 : 0
+
+/**
+ * Windows refuses to replace a file while another process has it open, and to touch one that is being deleted.
+ * @template T
+ * @param {() => Promise<T>} work
+ * @returns {Promise<T>}
+ */
+export async function whenFree(work) {
+  for (let retry = 0; ; retry++) {
+    try {
+      return await work()
+    } catch (error) {
+      if (retry === BUSY_RETRIES || !['EPERM', 'EBUSY'].includes(/** @type {any} */ (error).code)) throw error
+      await setTimeout(Math.random() * 5 * retry)
+    }
+  }
+}
 
 /** @param {unknown} error */
 export const isMissing = (error) => ['ENOENT', 'ENOTDIR'].includes(/** @type {any} */ (error)?.code)
@@ -47,7 +66,7 @@ export async function replaceFile(path, data) {
   const draft = `${path}.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`
   try {
     await writeFile(draft, data, { flag: 'wx', mode: 0o600 })
-    await rename(draft, path)
+    await whenFree(() => rename(draft, path))
   } catch (error) {
     await rm(draft, { force: true }).catch(() => {})
     throw error
@@ -71,15 +90,17 @@ async function inPrivateDirectory(path, write) {
  */
 export const writePrivate = (path, data) => inPrivateDirectory(path, () => replaceFile(path, data))
 
-/**
- * @param {string} path
- * @param {string} text
- */
-export const appendPrivate = (path, text) =>
+/** @type {(flag: number) => (path: string, text: string) => Promise<void>} */
+const writingInPlace = (flag) => (path, text) =>
   inPrivateDirectory(path, async () => {
-    const file = await open(path, O_WRONLY | O_APPEND | O_CREAT | CAREFULLY, 0o600)
+    const file = await open(path, O_WRONLY | O_CREAT | flag | CAREFULLY, 0o600)
     await file.writeFile(text).finally(() => file.close())
   })
+
+export const appendPrivate = writingInPlace(O_APPEND)
+
+/** Not atomic. For a file that other processes open so often that Windows would never let it be replaced. */
+export const overwritePrivate = writingInPlace(O_TRUNC)
 
 /**
  * A regular file's bytes, or undefined where it is missing, a link, or larger than `maxBytes`.

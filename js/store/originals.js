@@ -9,7 +9,6 @@ export const ID_CHARS = 8
 const ID_PATTERN = /^[0-9a-f]{8,64}$/
 const REFERENCE_VERSION = 1
 const MAX_REFERENCES_IN_MEMORY = 1000
-const HASH_OFF_THREAD_BYTES = 256 * 1024
 
 /** @typedef {import('../../lib.js').Settings} Settings */
 /** @typedef {{ locator: string, hint?: string }} Reference where the host's store put an original */
@@ -17,12 +16,6 @@ const HASH_OFF_THREAD_BYTES = 256 * 1024
 
 /** @type {(home: string, settings: Settings) => string} */
 export const originalsDirectory = (home, settings) => settings.spillover.directory ?? storagePath(home, 'originals')
-
-/** @param {Buffer} bytes */
-const digestOffThread = async (bytes) =>
-  bytes.length < HASH_OFF_THREAD_BYTES
-    ? digest(bytes)
-    : Buffer.from(await crypto.subtle.digest('SHA-256', /** @type {BufferSource} */ (bytes))).toString('hex')
 
 /**
  * @param {string} home
@@ -49,30 +42,21 @@ export function createStore(home, settings, onFault) {
     })
   }
 
-  /**
-   * Runs `use` on an original while its hash is being checked, and gives the outcome only if the hash held.
-   * @template T
-   * @param {readonly string[]} sessionIds
-   * @param {string} id
-   * @param {(bytes: Buffer) => T} use
-   * @returns {Promise<T | undefined>}
-   */
-  async function withOriginal(sessionIds, id, use) {
-    for (const sessionId of ID_PATTERN.test(id) ? sessionIds : []) {
-      const bytes = await readPrivate(pathOf(sessionId, id)).catch((error) => onFault('read', error))
-      if (!bytes) continue
-      const [hash, outcome] = await Promise.all([digestOffThread(bytes), (async () => use(bytes))()])
-      if (hash.startsWith(id)) return outcome
-    }
-  }
-
   return {
     pathOf,
-    withOriginal,
     /** @type {(sessionId: string, id: string, bytes: Buffer) => ReturnType<typeof write>} */
     save: (sessionId, id, bytes) => write(pathOf(sessionId, id), bytes),
-    /** @type {(sessionIds: readonly string[], id: string) => Promise<Buffer | undefined>} */
-    read: (sessionIds, id) => withOriginal(sessionIds, id, (bytes) => bytes),
+
+    /**
+     * The first copy that hashes to the id. Hashing here is faster than on another thread, which needs a copy.
+     * @type {(sessionIds: readonly string[], id: string) => Promise<Buffer | undefined>}
+     */
+    async read(sessionIds, id) {
+      for (const sessionId of ID_PATTERN.test(id) ? sessionIds : []) {
+        const bytes = await readPrivate(pathOf(sessionId, id)).catch((error) => onFault('read', error))
+        if (bytes && digest(bytes).startsWith(id)) return bytes
+      }
+    },
 
     /** @type {(sessionId: string, id: string, reference: Reference) => Promise<void>} */
     async saveReference(sessionId, id, reference) {

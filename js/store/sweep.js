@@ -3,9 +3,9 @@
 import { lstat, readdir, rm, unlink } from 'node:fs/promises'
 import { join } from 'node:path'
 import { tryLock } from '../engine/index.js'
-import { appendPrivate, isMissing, readPrivate, writePrivate } from './files.js'
+import { appendPrivate, isMissing, overwritePrivate, readPrivate, whenFree } from './files.js'
 
-const OUR_NAME = /^(?:[0-9a-f]{8,64}-[0-9a-f]{8}\.(?:txt|ref)|\.pith-tally)(\.\d+-[a-z0-9]+\.tmp)?$/
+const OUR_NAME = /^[0-9a-f]{8,64}-[0-9a-f]{8}\.(?:txt|ref)(\.\d+-[a-z0-9]+\.tmp)?$/
 const TALLY = '.pith-tally'
 const LOCK = '.pith-lock'
 const TALLY_HEADER = /^v1 (\d+)$/
@@ -46,12 +46,10 @@ function ignoreMissing(error) {
  * @returns {Promise<StoredFile[]>}
  */
 export async function listStored(directory, limit) {
-  const names = ((await readdir(directory).catch(ignoreMissing)) ?? []).filter(
-    (name) => name !== TALLY && OUR_NAME.test(name),
-  )
+  const names = ((await readdir(directory).catch(ignoreMissing)) ?? []).filter((name) => OUR_NAME.test(name))
   const files = await inBatches(names.slice(0, limit), async (name) => {
     const path = join(directory, name)
-    const stats = await lstat(path).catch(ignoreMissing)
+    const stats = await whenFree(() => lstat(path)).catch(ignoreMissing)
     if (!stats || stats.isDirectory()) return []
     return [{ path, bytes: stats.size, time: stats.mtimeMs, isDraft: name.endsWith('.tmp') }]
   })
@@ -63,7 +61,7 @@ export async function listStored(directory, limit) {
  * @param {StoredFile[]} files
  */
 export const deleteStored = async (files) =>
-  (await inBatches(files, (file) => unlink(file.path).then(() => file, ignoreMissing))).filter(
+  (await inBatches(files, (file) => whenFree(() => unlink(file.path)).then(() => file, ignoreMissing))).filter(
     (file) => file !== undefined,
   )
 
@@ -102,7 +100,7 @@ async function isDue(directory, { maxFiles, maxTotalBytes, ttlMs }) {
 async function sweep(directory, limits, justSaved) {
   const tally = join(directory, TALLY)
   // Reset first: a write is then in the listing, or in the new tally.
-  await writePrivate(tally, `v1 ${Date.now()}`)
+  await overwritePrivate(tally, `v1 ${Date.now()}`)
   const doomed = surplus(await listStored(directory, 2 * limits.maxFiles + 10_000), limits, justSaved)
   const deleted = await deleteStored(doomed.slice(-MAX_DELETIONS))
   if (doomed.length > MAX_DELETIONS) await rm(tally, { force: true })
