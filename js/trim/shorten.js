@@ -5,7 +5,7 @@ import { foldNoise, foldRepeats } from './fold.js'
 import { partsAt, partsOf } from './parts.js'
 import { render } from './render.js'
 import { classify, mayHoldNoise } from './rules.js'
-import { stderrStart } from './status.js'
+import { STDERR, stderrStart } from './status.js'
 import { cutDiff, cutList, diffParts } from './views.js'
 
 /** @import { Settings } from '../config/index.js' */
@@ -175,9 +175,9 @@ function cutView(text, job, budget) {
       return render(text, parts, style)
     })
   }
+  if (runs || (view !== 'search' && view !== 'listing')) return undefined
   const stderr = stderrStart(text)
-  if (runs || (view !== 'search' && view !== 'listing') || stderr === 0 || text.length - stderr > budget / 4)
-    return undefined
+  if (stderr === 0 || text.length - stderr > budget / 4) return undefined
   return fit(budget, (room) => {
     const parts = partsAt(text, stderr < text.length ? [0, stderr] : [0])
     return cutList(text, parts[0], view === 'search', room - (text.length - stderr))
@@ -219,7 +219,8 @@ export function shorten(text, job, budget) {
   if (folded && folded.text.length <= budget)
     return { ...folded, reducer: family ?? 'none', folded: true, wasCut: false }
 
-  const stderr = stderrStart(text)
+  const stderr =
+    parts.find((part) => part.kind === Kind.status && text.startsWith(STDERR, part.start))?.start ?? text.length
   const [head, tail] = isFile ? [budget * 0.6, budget * 0.25] : [limits.head, limits.tail]
   // A text of a few huge lines spends its head and tail inside them.
   const longLines = parts.reduce(

@@ -20,15 +20,19 @@ function matcher(rules, members) {
       .join('')
   const anchored = members.filter((rule) => rules[rule].pattern[0] === '^')
   const floating = members.filter((rule) => rules[rule].pattern[0] !== '^')
-  // One pass settles all anchored patterns, and another rules out the rest on most lines.
-  const atStart = new RegExp(`^(?:${anchored.map((rule) => `${source(rule)}()`).join('|') || '[]'})`, 's')
+  // One pass settles all anchored patterns, and another rules out the rest on most lines. Telling which one matched
+  // costs more than whether any did, so lines that follow a miss are asked that first.
+  const atStart = new RegExp(`^(?:${anchored.map((rule) => `${source(rule).slice(1)}()`).join('|') || '[]'})`, 's')
+  const anyAtStart = new RegExp(`^(?:${anchored.map((rule) => source(rule).slice(1)).join('|') || '[]'})`, 's')
+  let missed = true
   const anywhere = new RegExp(floating.map(source).join('|'), 's')
   const each = floating.map((rule) => new RegExp(source(rule), 's'))
   /** @param {string} line */
   return (line) => {
-    const match = atStart.exec(line)
-    const best = match ? anchored[match.indexOf('', 1) - 1] : Infinity
-    const earlier = floating[0] < best && anywhere.test(line)
+    const match = missed && !anyAtStart.test(line) ? null : atStart.exec(line)
+    missed = !match
+    const best = match ? anchored[match.indexOf('', 1) - 1] : rules.length
+    const earlier = floating.length > 0 && floating[0] < best && anywhere.test(line)
     return (
       (earlier ? floating.find((rule, at) => rule < best && each[at].test(line)) : undefined) ?? (match ? best : -1)
     )

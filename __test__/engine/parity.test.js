@@ -1,0 +1,160 @@
+// The addon and its JavaScript twin must agree on everything. PITH_FUZZ_RUNS and PITH_FUZZ_SEED make it a fuzzer.
+import assert from 'node:assert/strict'
+import { createHash } from 'node:crypto'
+import { test } from 'node:test'
+import fc from 'fast-check'
+import * as twin from '../../js/engine/fallback/index.js'
+import * as current from '../../js/engine/index.js'
+import { loadAddon } from '../../js/engine/loader.js'
+import { nativeEngine } from '../../js/engine/native.js'
+import { portabilityFault } from '../../js/engine/pattern.js'
+import { ruleSetFor } from '../../js/trim/rules.js'
+import { allCases } from '../corpus/cases.js'
+import { word } from '../support/text.js'
+import { check, joined, outputs, ROUGH } from './arbitraries.js'
+
+const wanted = process.env.DSH_PITH_ENGINE
+delete process.env.DSH_PITH_ENGINE
+const { addon, reason } = loadAddon()
+assert.ok(addon, reason)
+const native = nativeEngine(addon)
+const { rules, noise } = ruleSetFor([])
+
+const fields = (segments) => segments.map(({ indent, shape, mayBeOdd, ...shared }) => shared)
+const same = (job) => assert.deepEqual(job(native), job(twin))
+const parses = (text) => {
+  try {
+    JSON.parse(text)
+    return true
+  } catch {
+    return false
+  }
+}
+
+test('the engine in use is the one asked for', () => assert.equal(current.engine, wanted === 'js' ? 'js' : 'native'))
+
+test('cleaning gives the same text and keeps every line', () =>
+  check(joined(ROUGH, 120), (text) => {
+    for (const step of ['stripAnsi', 'collapseRedraws']) {
+      same((engine) => engine[step](text))
+      assert.equal(native[step](text).split('\n').length, text.split('\n').length)
+    }
+  }))
+
+test('isJson is JSON.parse’s verdict', () => {
+  const damage = [
+    '',
+    '',
+    ',',
+    '"',
+    '\\',
+    '\\ud800',
+    '1e999',
+    '\0',
+    '\n',
+    '\ud800',
+    '上',
+    '\u0122',
+    '\ufeff',
+    '\xa0',
+    '0',
+    '-',
+    '.',
+    ']',
+    '\x7f',
+    '\t',
+  ]
+  const texts = fc.tuple(
+    fc.jsonValue({ stringUnit: 'binary' }),
+    fc.constantFrom(0, 1),
+    fc.nat(),
+    fc.constantFrom(...damage),
+    fc.nat(1),
+  )
+  check(texts, ([value, indent, at, insert, removed]) => {
+    const whole = JSON.stringify([value], null, indent)
+    const text = whole.slice(0, at % whole.length) + insert + whole.slice((at % whole.length) + removed)
+    for (const engine of [native, current]) assert.equal(engine.isJson(text), parses(text))
+    if (parses(text)) same((engine) => [...engine.outline(text)])
+  })
+})
+
+test('isJson accepts deep nesting, huge numbers and lone surrogates', () => {
+  for (const text of ['[\n'.repeat(1e5) + ']'.repeat(1e5), `[\n${'9'.repeat(400)}]`, '[\n"\\udc00\ud800"]'])
+    assert.ok(native.isJson(text))
+})
+
+test('segments agree on mixtures of real and damaged lines', () =>
+  check(outputs, (text) => {
+    same((engine) => fields(engine.segment(text, rules, [])))
+    same((engine) => engine.matchesAny(text, noise))
+  }))
+
+test('segments agree on every captured output, with LF and with CRLF', () => {
+  for (const { text } of allCases()) {
+    for (const form of [text, text.replaceAll('\n', '\r\n')]) same((engine) => fields(engine.segment(form, rules, [])))
+  }
+})
+
+test('segments agree where there is no room for more', () => {
+  const text = Array.from(
+    { length: 160_000 },
+    (_, at) => [`error: ${word(at)}x`, `  ${word(at)}`, `warning: a ${word(at)}x`, `${word(at)}: y`][at % 4],
+  ).join('\n')
+  same((engine) => fields(engine.segment(text, rules, [])))
+})
+
+const PATTERN_PIECES = [
+  'a',
+  'b',
+  '上',
+  '😀',
+  'é',
+  '.',
+  '*',
+  '+',
+  '?',
+  '^',
+  '$',
+  '|',
+  '(',
+  ')',
+  '\\s',
+  '\\S',
+  '\\w',
+  '\\b',
+  '\\d',
+  '[^a]',
+  '[\\s上]',
+  '{2}',
+  '\\.',
+  ' ',
+]
+const TEXT_PIECES = ['a', 'b', 'A', '上', '😀', 'é', '1', '.', ' ', '\u3000', '\xa0', '\x85', '\n', '\n', '\r\n']
+
+test('a portable pattern means the same in a rule and in a search', () =>
+  check(fc.tuple(joined(PATTERN_PIECES, 6), joined(TEXT_PIECES, 30)), ([pattern, text]) => {
+    if (pattern === '' || portabilityFault(pattern)) return
+    const one = [{ ...rules[0], kind: 'error', pattern: `(${pattern})` }]
+    same((engine) => fields(engine.segment(text, one, [])))
+    same((engine) => engine.search(Buffer.from(text), new RegExp(pattern, 'u'), 3))
+  }))
+
+test('the digest is the SHA-256 of the UTF-8', () =>
+  check(joined(ROUGH, 40), (text) => {
+    for (const engine of [native, twin])
+      assert.equal(engine.digest(text), createHash('sha256').update(text).digest('hex'))
+  }))
+
+test('a catastrophic pattern ends, with an answer or a plain refusal', () => {
+  const text = Buffer.from(`${'a'.repeat(5000)}!\n`)
+  assert.equal(native.search(text, /(a+)+$/u, 1).total, 0)
+  assert.throws(() => twin.search(text, /(a+)+$/u, 1), /took too long/)
+  assert.throws(() => current.search(text, '(?=a)(a+)+$', 1), /took too long/)
+  assert.throws(() => current.search(text, 'a'.repeat(2001), 1), /over 2000 characters/)
+})
+
+test('a panic in the addon becomes an error that JavaScript can catch', () => {
+  assert.throws(() => native.segment('text', rules, [rules.length]), /index out of bounds/)
+  same((engine) => fields(engine.segment('error: still working', rules, [])))
+})

@@ -1,0 +1,24 @@
+// How time and memory grow from 2 MB to 20 MB, for awkward shapes on both engines.
+import assert from 'node:assert/strict'
+import { runShape } from '../__test__/support/run-shape.js'
+import { SHAPES } from '../__test__/support/shapes.js'
+import { printTable, times, whole } from './measure.js'
+
+export default async function () {
+  const rows = Object.keys(SHAPES).map((name) => {
+    const [native, js] = ['native', 'js'].map((engine) =>
+      [2e6, 2e7].map((chars) => runShape(name, chars, { runs: 3, env: { ...process.env, DSH_PITH_ENGINE: engine } })),
+    )
+    assert.equal(native[1].length, js[1].length)
+    return [
+      name,
+      ...[native, js].flatMap(([small, large]) => [whole(large.ms), times(large.ms / small.ms), times(large.extra)]),
+    ]
+  })
+  const columns = ['ms at 20 MB', 'against 2 MB', 'extra memory']
+  printTable(
+    'Awkward shapes',
+    ['Shape', ...columns.map((column) => `Native, ${column}`), ...columns.map((column) => `Fallback, ${column}`)],
+    rows,
+  )
+}

@@ -1,0 +1,120 @@
+// The rule file's format: reading one, and refusing a bad one by name.
+import { createRequire } from 'node:module'
+import { checkRules, segment } from '../engine/index.js'
+import { Kind } from '../engine/kinds.js'
+import { portabilityFault, tokensOf } from '../engine/pattern.js'
+
+/** @import { Rule } from '../engine/kinds.js' */
+/**
+ * @typedef {object} RuleFile
+ * @property {number} version
+ * @property {Rule['family']} family
+ * @property {string} [command]
+ * @property {boolean} [contiguous]
+ * @property {{ kind: Rule['kind'], match: string, family?: Rule['family'], opens?: boolean, closes?: boolean, examples: string[] }[]} rules
+ */
+
+export const fs = /** @type {typeof import('node:fs')} */ (createRequire(import.meta.url)('node:fs'))
+const MAX_FILE_BYTES = 256 * 1024
+const FAMILIES = ['test', 'git', 'packageManager', 'build', 'lint', 'log']
+const KINDS = Object.keys(Kind).filter((kind) => !['repeat', 'copies', 'overflow'].includes(kind))
+
+/** @type {(match: string) => RuleFile} */
+export const matching = (match) => ({ version: 1, family: 'log', rules: [{ kind: 'error', match, examples: [] }] })
+
+/** @type {(files: RuleFile[]) => Rule[]} */
+export const flatten = (files) =>
+  files.flatMap(({ rules, family, contiguous = false }, file) =>
+    rules.map((rule) => ({
+      kind: rule.kind,
+      family: rule.family ?? family,
+      pattern: rule.match,
+      file,
+      opens: rule.opens ?? false,
+      closes: rule.closes ?? false,
+      contiguous,
+    })),
+  )
+
+/** @type {(value: any, keys: string[]) => string | undefined} */
+function shapeFault(value, keys) {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return 'it must be an object'
+  const unknown = Object.keys(value).find((key) => !keys.includes(key))
+  if (unknown !== undefined) return `"${unknown}" is not one of ${keys.join(', ')}`
+  const flag = ['opens', 'closes', 'contiguous'].find((key) => key in value && typeof value[key] !== 'boolean')
+  if (flag) return `"${flag}" must be true or false`
+  return 'family' in value && !FAMILIES.includes(value.family)
+    ? `"family" must be one of ${FAMILIES.join(', ')}`
+    : undefined
+}
+
+/** @param {unknown} pattern */
+function patternFault(pattern) {
+  if (typeof pattern !== 'string' || pattern === '') return 'a pattern must be text'
+  let depth = 0
+  const splits = tokensOf(pattern).some((token) => {
+    depth += Number(token[0] === '(') - Number(token === ')')
+    return token === '|' && depth === 0
+  })
+  const fault = pattern[0] === '^' && splits ? 'put the alternatives after ^ in a group' : portabilityFault(pattern)
+  return fault && `/${pattern.slice(0, 200)}/: ${fault}`
+}
+
+/** @param {any} rule */
+function ruleFault(rule) {
+  const fault = shapeFault(rule, ['kind', 'match', 'family', 'opens', 'closes', 'examples']) ?? patternFault(rule.match)
+  if (fault) return fault
+  if (!KINDS.includes(rule.kind)) return `"kind" must be one of ${KINDS.join(', ')}`
+  const isLine = (/** @type {unknown} */ line) => typeof line === 'string' && /\S/.test(line) && !line.includes('\n')
+  return Array.isArray(rule.examples) && rule.examples.length > 0 && rule.examples.every(isLine)
+    ? undefined
+    : '"examples" must list one or more lines'
+}
+
+/**
+ * Holds each example to its own rule, on the engine in use.
+ * @param {RuleFile} file
+ */
+export function exampleFault(file) {
+  const rules = flatten([{ ...file, rules: file.rules.map(({ match }) => matching(match).rules[0]) }])
+  checkRules(rules)
+  for (const [index, { match, examples }] of file.rules.entries()) {
+    for (const example of examples) {
+      const taker = segment(example, rules, [], true)?.[0].rule
+      if (taker === index) continue
+      const why = taker === undefined ? 'takes too long' : taker < 0 ? 'does not match' : `goes to rule ${taker + 1}`
+      return `rule ${index + 1}: /${match}/: the example ${JSON.stringify(example)} ${why}`
+    }
+  }
+}
+
+/** @param {any} file */
+function fileFault(file) {
+  const fault = shapeFault(file, ['version', 'family', 'command', 'contiguous', 'rules'])
+  if (fault) return fault
+  if (file.version !== 1) return '"version" must be 1'
+  if (!file.family) return `"family" must be one of ${FAMILIES.join(', ')}`
+  if (!Array.isArray(file.rules) || file.rules.length === 0) return '"rules" must list one or more rules'
+  for (const [index, rule] of file.rules.entries()) if (ruleFault(rule)) return `rule ${index + 1}: ${ruleFault(rule)}`
+  if ('command' in file && patternFault(file.command)) return `"command": ${patternFault(file.command)}`
+  return exampleFault(file)
+}
+
+/**
+ * @param {string} path
+ * @returns {RuleFile}
+ * @throws naming the file, and the rule and pattern at fault
+ */
+export function loadRuleFile(path) {
+  try {
+    const stats = fs.statSync(path)
+    if (!stats.isFile() || stats.size > MAX_FILE_BYTES)
+      throw new Error(`it must be a file of at most ${MAX_FILE_BYTES} bytes`)
+    const file = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(fs.readFileSync(path)))
+    const fault = fileFault(file)
+    if (fault) throw new Error(fault)
+    return file
+  } catch (error) {
+    throw new Error(`rule file ${path}: ${/** @type {Error} */ (error).message}`)
+  }
+}
