@@ -48,7 +48,7 @@ async function shortResult() {
   const agent = agentOf('short')
   assert.equal(textOf(await ours.emit('bash', text, ARGS, agent)), text)
   const call = (host) => () => host.emit('bash', text, ARGS, agent)
-  const calls = await race([ours, idle].map(call), { rounds: 2000, calls: 4 })
+  const calls = await race([ours, idle].map(call), { rounds: 10_000 })
   report('A clean 1 KB result: the whole tool call', 'do-nothing listeners', calls, 'at most 1.2')
 
   const [exec, result] = [
@@ -89,6 +89,11 @@ async function savingAndRecall() {
       times,
       size === '20 MB' ? 'at most 0.5' : '',
     )
+    if (size !== '20 MB') continue
+    await host.fiber.dispose()
+    await host.mount()
+    const checked = await race([recall, bySplitting], { rounds })
+    report('The same after a restart, which hashes the file', '`readFile`, `split`, `RegExp`', checked, 'at most 0.5')
   }
   await host.stop()
 }

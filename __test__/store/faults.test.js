@@ -128,6 +128,15 @@ describe('a failing disk', () => {
     assert.equal(bodyOf(textOf(await run('context_recall', { id, lines: '60' }, agent))), error)
   })
 
+  it('notices one changed byte in a large original that it wrote itself', async () => {
+    const { store, save } = open()
+    const { id, path } = await save('x'.repeat(2_000_000))
+    assert.equal((await store.read(['s'], id)).length, 2_000_000)
+    const { ctimeMs } = fs.statSync(path)
+    while (fs.statSync(path).ctimeMs === ctimeMs) fs.writeFileSync(path, 'y', { flag: 'r+' })
+    assert.equal(await store.read(['s'], id), undefined)
+  })
+
   it('mends a truncated original when the same result comes again', async () => {
     const { emit } = await startCordis()
     const path = pathIn(textOf(await emit('bash', log)))

@@ -69,7 +69,7 @@ export function reduce({ received, whole, partial }, options, keeper) {
   const wording = (id, locator, hint) => ({ id: keeper.idFor && id, locator, hint, partial })
   const likelyId = () => encode().hash.slice(0, ID_CHARS)
   const likelyPath = () => keeper.store.pathOf(keeper.sessionId, likelyId())
-  const planned = plan(text, { ...options, saved: () => wording(likelyId(), likelyPath()) })
+  const planned = plan(text, { saved: () => wording(likelyId(), likelyPath()), ...options })
   if (planned.needsSaving) return saveAndConfirm()
   // What is dropped with no copy of ours is still in the shell's files, so their names stay.
   return { planned: whole && planned.omittedChars > 0 ? planUnsaved() : planned, saving: NOT_SAVED, originalChars }

@@ -1,5 +1,6 @@
 // The local store: one flat folder of `<id>-<session tag>.txt`. The name alone says whose a file is and what it must
 // hash to, so there is no index to lose, and the path that the model reads in every banner stays short.
+import { lstat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { digest } from '../engine/index.js'
 import { readPrivate, storagePath, writePrivate } from './files.js'
@@ -8,7 +9,9 @@ import { sweepAfterWrite } from './sweep.js'
 export const ID_CHARS = 8
 const ID_PATTERN = /^[0-9a-f]{8,64}$/
 const REFERENCE_VERSION = 1
-const MAX_REFERENCES_IN_MEMORY = 1000
+const MAX_REMEMBERED = 1000
+/** Hashing takes half of a large recall's time, so such a file that we wrote is hashed only once it has changed. */
+const REMEMBER_CHECK_BYTES = 1_000_000
 
 /** @typedef {import('../../lib.js').Settings} Settings */
 /** @typedef {{ locator: string, hint?: string }} Reference where the host's store put an original */
@@ -16,6 +19,19 @@ const MAX_REFERENCES_IN_MEMORY = 1000
 
 /** @type {(home: string, settings: Settings) => string} */
 export const originalsDirectory = (home, settings) => settings.spillover.directory ?? storagePath(home, 'originals')
+
+/** @type {<Value>(map: Map<string, Value>, key: string, value: Value) => void} */
+function remember(map, key, value) {
+  map.set(key, value)
+  if (map.size > MAX_REMEMBERED) map.delete(String(map.keys().next().value))
+}
+
+/** Changes with any write to the file, whatever is done to its modification time. @param {string} path */
+const stampOf = (path) =>
+  lstat(path, { bigint: true }).then(
+    ({ ino, size, ctimeNs }) => `${ino} ${size} ${ctimeNs}`,
+    () => undefined,
+  )
 
 /**
  * @param {string} home
@@ -25,6 +41,8 @@ export const originalsDirectory = (home, settings) => settings.spillover.directo
 export function createStore(home, settings, onFault) {
   /** References that could not be written, by path. @type {Map<string, Reference>} */
   const unwritten = new Map()
+  /** The stamps of large files as we wrote them. @type {Map<string, string | undefined>} */
+  const sound = new Map()
 
   /** @type {(sessionId: string, id: string, extension?: string) => string} */
   const pathOf = (sessionId, id, extension = 'txt') =>
@@ -36,10 +54,20 @@ export function createStore(home, settings, onFault) {
     if (limits.maxFiles === 0 || bytes.length > limits.maxTotalBytes)
       throw new Error('it would not fit the local store')
     await writePrivate(path, bytes)
+    if (bytes.length >= REMEMBER_CHECK_BYTES) remember(sound, path, await stampOf(path))
     return sweepAfterWrite(join(path, '..'), limits, { path, bytes: bytes.length }).catch((error) => {
       onFault('sweep', error)
       return { cleanup: false, cleanupDeleted: 0 }
     })
+  }
+
+  /** @type {(path: string, id: string) => Promise<Buffer | undefined>} */
+  async function readSound(path, id) {
+    const bytes = await readPrivate(path)
+    if (!bytes) return undefined
+    const stamp = bytes.length >= REMEMBER_CHECK_BYTES && (await stampOf(path))
+    if (stamp && stamp === sound.get(path)) return bytes
+    return digest(bytes).startsWith(id) ? bytes : undefined
   }
 
   return {
@@ -48,13 +76,13 @@ export function createStore(home, settings, onFault) {
     save: (sessionId, id, bytes) => write(pathOf(sessionId, id), bytes),
 
     /**
-     * The first copy that hashes to the id. Hashing here is faster than on another thread, which needs a copy.
+     * The first copy that hashes to the id.
      * @type {(sessionIds: readonly string[], id: string) => Promise<Buffer | undefined>}
      */
     async read(sessionIds, id) {
       for (const sessionId of ID_PATTERN.test(id) ? sessionIds : []) {
-        const bytes = await readPrivate(pathOf(sessionId, id)).catch((error) => onFault('read', error))
-        if (bytes && digest(bytes).startsWith(id)) return bytes
+        const bytes = await readSound(pathOf(sessionId, id), id).catch((error) => onFault('read', error))
+        if (bytes) return bytes
       }
     },
 
@@ -63,8 +91,7 @@ export function createStore(home, settings, onFault) {
       const path = pathOf(sessionId, id, 'ref')
       // The host's store is also the way out when this folder fails.
       await write(path, Buffer.from(JSON.stringify({ v: REFERENCE_VERSION, ...reference }))).catch(() => {
-        unwritten.set(path, reference)
-        if (unwritten.size > MAX_REFERENCES_IN_MEMORY) unwritten.delete(String(unwritten.keys().next().value))
+        remember(unwritten, path, reference)
       })
     },
 
