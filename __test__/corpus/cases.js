@@ -16,5 +16,5 @@ export function cases(set) {
   })
 }
 
-export const SETS = ['base', 'second']
+export const SETS = ['base', 'second', 'third']
 export const allCases = () => SETS.flatMap(cases)

@@ -72,16 +72,16 @@ test('isJson is JSON.parse’s verdict', () => {
     fc.nat(1),
   )
   check(texts, ([value, indent, at, insert, removed]) => {
-    const whole = JSON.stringify([value], null, indent)
+    const whole = JSON.stringify(at % 3 ? [value] : value, null, indent)
     const text = whole.slice(0, at % whole.length) + insert + whole.slice((at % whole.length) + removed)
-    for (const engine of [native, current]) assert.equal(engine.isJson(text), parses(text))
+    for (const engine of [native, twin, current]) assert.equal(engine.isJson(text), parses(text))
     if (parses(text)) same((engine) => [...engine.outline(text)])
   })
 })
 
 test('isJson accepts deep nesting, huge numbers and lone surrogates', () => {
   for (const text of ['[\n'.repeat(1e5) + ']'.repeat(1e5), `[\n${'9'.repeat(400)}]`, '[\n"\\udc00\ud800"]'])
-    assert.ok(native.isJson(text))
+    assert.ok(native.isJson(text) && twin.isJson(text))
 })
 
 test('segments agree on mixtures of real and damaged lines', () =>

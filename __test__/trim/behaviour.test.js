@@ -17,7 +17,7 @@ test('a short clean result is untouched, and markers never cost more than they s
 })
 
 test('cleaning keeps a link’s text, a redrawn line’s last state and CRLF', () => {
-  assert.equal(shown('\x1b]8;;http://a\x07docs\x1b]8;;\x07 \x1b[31m1%\r2%\x1b[0m\r\n'), 'docs 2%\r\n')
+  assert.equal(shown('\x1b]8;;http://a\x07docs\x1b]8;;\x07\n\x1b[31m1%\r2%\x1b[0m\r\n'), 'docs\n2%\r\n')
   assert.equal(stripAnsi('\x1b]0;title\nerror: kept'), '\x1b]0;title\nerror: kept')
   assert.equal(shown('a\rb\x1b[0m\n', 'cat old-mac.txt'), 'a\rb\n')
   assert.equal(shown('\x1b[1mx', 'make', { stripAnsi: false }), '\x1b[1mx')

@@ -15,6 +15,7 @@ import { BARE_PLACE, headingOf } from './fold.js'
 
 const MARKER_CHARS = 36
 const LAST_SUMMARIES = 6
+const LAST_LINES = 2
 const FIRST_EXPLAINED = 3
 const CHATTER_LINES = 3
 const MAX_ODD_CHARS = 2000
@@ -135,7 +136,8 @@ export function cut(text, parts, { budget, head, tail, lineChars, stderr, isRun 
   if (!isRun) showEdges(1)
   for (const index of errors.slice(0, 1)) introduce(index)
   for (const index of summaries.slice(0, LAST_SUMMARIES)) show(index, 'first', 1)
-  for (const [, to] of streams) show(to - 1, 'last', 1, { chars: Math.min(tail, left / 8) })
+  for (const [, to] of streams)
+    show(to - (parts[to - 1].kind === Kind.status ? 2 : 1), 'last', LAST_LINES, { chars: Math.min(tail, left / 8) })
   for (const index of errors.slice(0, FIRST_EXPLAINED)) {
     introduce(index)
     explain(index, 4)
