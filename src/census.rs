@@ -43,11 +43,17 @@ impl Tally {
         }
     }
 
+    /// A rare word stands out only among many lines that have other words in its place.
+    pub fn is_odd(&self, shape: [u32; 3]) -> bool {
+        self.may_be_odd(shape) && !(FEW_LINES + 1..=FEW_WORDS * FEW_LINES).contains(&self.get(shape[0]))
+    }
+
     pub fn is_everywhere(&self, shape: [u32; 3]) -> bool {
         self.get(shape[0]) > MOST_LINES
     }
 
-    pub fn is_odd(&self, shape: [u32; 3]) -> bool {
+    /// Odd so far, which the lines still to come may change.
+    pub fn may_be_odd(&self, shape: [u32; 3]) -> bool {
         let is_rare_word = |side: usize| {
             self.get(shape[0].wrapping_add(side as u32)) <= FEW_WORDS && self.get(shape[side]) <= FEW_LINES
         };

@@ -102,7 +102,7 @@ impl<'a, U: Unit> Segmenter<'a, U> {
         if next.rank == 0 {
             next.shape = shape(seed, line);
             self.shapes.add_shape(next.shape);
-            next.may_be_odd = self.shapes.is_odd(next.shape);
+            next.may_be_odd = self.shapes.may_be_odd(next.shape);
         }
         let is_ordinary = |one: &Segment| one.kind == Kind::Text && one.rank == 0 && !one.may_be_odd;
         let is_crowded = self.segments.len() > MAX_SEGMENTS[0] / 4;

@@ -19,6 +19,10 @@ const LAST_LINES = 2
 const FIRST_EXPLAINED = 3
 const CHATTER_LINES = 3
 const MAX_ODD_CHARS = 2000
+const ODD_PARTS = 4
+
+/** @param {Part | undefined} part */
+const isUnusual = (part) => part?.kind === Kind.text && part.kin < 2 && part.total <= CHATTER_LINES
 /** Beside evidence, lines that all look alike get this share of the head and the tail. */
 const SHARE_BESIDE_EVIDENCE = 0.2
 
@@ -148,8 +152,12 @@ export function cut(text, parts, { budget, head, tail, lineChars, stderr, isRun 
   for (const index of warnings) introduce(index)
   for (const index of summaries) show(index, 'first', 1)
   const forOdd = { chars: MAX_ODD_CHARS }
-  for (const index of odd) show(index, 'first', 1, forOdd)
+  for (const index of odd) {
+    // An odd line may be an error in words that we do not know, with a few lines of its own below.
+    for (let at = index; at < index + ODD_PARTS && (at === index || isUnusual(parts[at])); at++)
+      show(at, 'first', at === index ? 1 : 2, forOdd)
+  }
   for (const index of errors) explain(index, 40)
-  for (const index of warnings) explain(index, 6)
+  for (const index of warnings.slice(0, FIRST_EXPLAINED * 2)) explain(index, 6)
   showEdges(errors.length + summaries.length > 0 ? SHARE_BESIDE_EVIDENCE : 1)
 }

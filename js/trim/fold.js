@@ -107,9 +107,9 @@ function foldCopies(text, parts, may) {
     const places = new Set(indices.slice(0, most).map((index) => placeOf(text, parts, index)))
     places.delete(placeOf(text, parts, original.first))
     places.delete(undefined)
-    const what = indices[0] === original.first + 1 ? 'like the one above' : `of ${quote(text, original)}`
+
     parts[indices[0]].note =
-      `${original.total - 1} more ${what}${places.size > 0 ? ` at ${[...places].join(', ')}` : ''}`
+      `${original.total - 1} more of ${quote(text, original)}${places.size > 0 ? ` at ${[...places].join(', ')}` : ''}`
   }
 }
 
@@ -161,9 +161,29 @@ function foldLines(text, parts) {
     const above = parts[index - 1]
     for (; index <= last && !explains; index++) parts[index].hide()
     index = last
-    if (explains || lines < MANY_LINES || parts[last + 1]?.isWhole === false) continue
+    const next = parts[last + 1]
+    if (
+      explains ||
+      lines < MANY_LINES ||
+      (next && (!next.isWhole || (next.kind === Kind.text && next.kin > 0 && last + 2 < parts.length)))
+    )
+      continue
     // The line before something else happened says where the run had got to.
     if (!above || above.isWhole || above.kind < Kind.copies) parts[last].show(text, 'last', 1)
+  }
+}
+
+/**
+ * Hides quoted source and its pointer where the diagnostic that they belong to is hidden.
+ * @param {Part[]} parts
+ */
+function foldExcerpts(parts) {
+  for (let index = 2; index < parts.length; index++) {
+    if (parts[index].kind !== Kind.pointer) continue
+    const source = parts[index - 1]
+    if (source.kind !== Kind.text || source.endLine - source.line > 1 || parts[index - 2].showsEnd) continue
+    source.hide()
+    parts[index].hide()
   }
 }
 
@@ -179,6 +199,7 @@ export function foldRepeats(text, parts, may, foldsLogs, budget) {
   if (foldsLogs) foldVariants(text, parts, budget)
   foldCopies(text, parts, may)
   if (foldsLogs) foldLines(text, parts)
+  foldExcerpts(parts)
   let isHeadingNeeded = false
   for (let index = parts.length - 1; index >= 0; index--) {
     const part = parts[index]

@@ -23,16 +23,15 @@ export const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 
  * @param {Part[]} parts
  * @param {number} from
  * @param {number} to inclusive
- * @param {number} maxNotesChars
+ * @param {string} notes
  */
-function describe(parts, from, to, maxNotesChars) {
-  let [errors, warnings, passing, skipped, frames, similar, progress] = [0, 0, 0, 0, 0, 0, 0]
-  let notes = ''
+function describe(parts, from, to, notes) {
+  let [errors, warnings, passing, skipped, frames, similar, progress, other] = [0, 0, 0, 0, 0, 0, 0, 0]
   for (let index = from; index <= to; index++) {
     const part = parts[index]
-    const { kind, count, note } = part
+    const { kind, count } = part
     const lines = part.hideToLine - part.hideFromLine
-    if (note && notes.length + note.length <= maxNotesChars) notes += `; ${note}`
+
     if (kind === Kind.overflow) {
       errors += count
       warnings += part.total
@@ -49,6 +48,7 @@ function describe(parts, from, to, maxNotesChars) {
     )
       similar += lines
     else if (kind >= Kind.warning && !part.showsStart) kind === Kind.warning ? warnings++ : errors++
+    else if (!part.note && kind !== Kind.heading && !part.silent) other += lines
   }
   let held = ''
   if (errors > 0) held += `, ${counted(errors, 'more error')}`
@@ -57,6 +57,7 @@ function describe(parts, from, to, maxNotesChars) {
   if (skipped > 0) held += `, ${grouped(skipped)} skipped`
   if (frames > 0) held += ', library frames'
   if (similar > 0 && notes === '') held += `, ${counted(similar, 'similar line')}`
+  if (other > 0 && (held || notes)) held += `, ${counted(other, 'other line')}`
   return (held + notes).slice(2) || counted(parts[to].hideToLine - parts[from].hideFromLine, 'line')
 }
 
@@ -115,11 +116,17 @@ export function render(text, parts, style) {
   const out = { text: '', omittedChars: 0, omittedLines: 0 }
   let shownFrom = 0
   let shownLine = 1
+  // A note waits for the next marker where its own gap is too small for one.
+  let notes = ''
   for (let index = 0; index < parts.length; index++) {
     if (parts[index].isWhole) continue
     const first = index
     let silent = parts[first].silent
     while (!parts[index].showsEnd && parts[index + 1]?.showsStart === false) silent = parts[++index].silent && silent
+    for (let at = first; at <= index; at++) {
+      const { note } = parts[at]
+      if (note && notes.length + note.length <= maxNotesChars) notes += `; ${note}`
+    }
     const { hideFrom, hideFromLine } = parts[first]
     const { hideTo, hideToLine } = parts[index]
     let marker = ''
@@ -127,8 +134,9 @@ export function render(text, parts, style) {
       if (hideTo - hideFrom < MIN_GAP_SAVING * 1.5) continue
       const [from, to] = [hideFromLine + lineOffset, hideToLine + lineOffset - 1]
       const range = from === to ? `line ${from}` : `lines ${from}-${to}`
-      marker = `[... ${range}: ${describe(parts, first, index, maxNotesChars)} ...]${text[hideTo - 2] === '\r' ? '\r\n' : '\n'}`
+      marker = `[... ${range}: ${describe(parts, first, index, notes)} ...]${text[hideTo - 2] === '\r' ? '\r\n' : '\n'}`
       if (hideTo - hideFrom < marker.length + MIN_GAP_SAVING) continue
+      notes = ''
       out.omittedChars += hideTo - hideFrom
       out.omittedLines += hideToLine - hideFromLine
     }

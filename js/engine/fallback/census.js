@@ -34,6 +34,12 @@ export class Tally {
 
   /** @param {number[]} shape */
   isOdd(shape) {
+    const count = this.get(shape[0])
+    return this.mayBeOdd(shape) && (count <= FEW_LINES || count > FEW_WORDS * FEW_LINES)
+  }
+
+  /** @param {number[]} shape */
+  mayBeOdd(shape) {
     /** @param {number} side */
     const isRareWord = (side) => this.get(shape[0] + side) <= FEW_WORDS && this.get(shape[side]) <= FEW_LINES
     return this.get(shape[0]) <= FEW_LINES || isRareWord(1) || isRareWord(2)

@@ -89,7 +89,7 @@ class Segmenter {
     if (next.rank === 0) {
       next.shape = shape(seed, line)
       this.shapes.addShape(next.shape)
-      next.mayBeOdd = this.shapes.isOdd(next.shape)
+      next.mayBeOdd = this.shapes.mayBeOdd(next.shape)
     }
     const last = this.segments.at(-1)
     const isLike = this.segments.length > MAX_SEGMENTS[0] / 4 || (next.indent === 0 && last?.shape[0] === next.shape[0])
