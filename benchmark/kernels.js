@@ -47,7 +47,12 @@ function jsonCell(text) {
 }
 
 function stripCell(text) {
-  const ways = { ours: stripAnsi, twin: fallback.stripAnsi, util: stripVTControlCharacters, package: stripAnsiPackage }
+  const ways = {
+    ours: stripAnsi,
+    twin: (it) => (it.includes('\x1b') ? fallback.stripAnsi(it) : it),
+    util: stripVTControlCharacters,
+    package: stripAnsiPackage,
+  }
   for (const way of Object.values(ways)) assert.equal(way(text), stripAnsi(text))
   const took = race(Object.fromEntries(Object.entries(ways).map(([name, way]) => [name, () => way(text)])))
   const best = Math.min(took.util, took.package)

@@ -4,12 +4,23 @@ use crate::unit::Unit;
 
 const ESC: u8 = 0x1b;
 const BEL: u8 = 0x07;
-/// Escapes come close together, so text between them moves in blocks of this size rather than by a search and a copy.
-const BLOCK: usize = 16;
+/// Text between escapes is mostly short, and a copy of fixed size needs no call.
+const SHORT: usize = 32;
 
 /// The length of the sequence that `text` starts with, if it is a whole one that we know.
 #[inline(always)]
 fn sequence_length<U: Unit>(text: &[U]) -> Option<usize> {
+    // Nearly all sequences are short colour codes, which need no loop.
+    if let Some(&[_, open, first, second, third]) = text.first_chunk::<5>() {
+        let is_digit = |unit: U| unit.into().wrapping_sub(0x30) < 10;
+        if open == U::from(b'[') && is_digit(first) {
+            if second == U::from(b'm') {
+                return Some(4);
+            } else if is_digit(second) && third == U::from(b'm') {
+                return Some(5);
+            }
+        }
+    }
     let at = |index: usize| text.get(index).map(|unit| unit.narrow());
     match at(1)? {
         b'[' => {
@@ -17,13 +28,10 @@ fn sequence_length<U: Unit>(text: &[U]) -> Option<usize> {
             while matches!(at(end)?, b'0'..=b'?') {
                 end += 1;
             }
-            let last = at(end)?;
-            if last == b'm' {
-                return Some(end + 1);
-            }
+
             // Only final letters in real use count, so a sequence that was cut short rarely takes a letter with it.
-            match last {
-                b'A'..=b'H' | b'J'..=b'M' | b'P' | b'S' | b'T' | b'X' | b's' | b'u' => Some(end + 1),
+            match at(end)? {
+                b'A'..=b'H' | b'J'..=b'M' | b'P' | b'S' | b'T' | b'X' | b'm' | b's' | b'u' => Some(end + 1),
                 b'd' | b'f' | b'h' | b'l' | b'n' | b'r' if end > 2 => Some(end + 1),
                 _ => None,
             }
@@ -45,24 +53,25 @@ fn sequence_length<U: Unit>(text: &[U]) -> Option<usize> {
 /// Removes colour, cursor, erase, title and hyperlink sequences, and returns the new length.
 pub fn strip_ansi<U: Unit>(text: &mut [U]) -> usize {
     let (mut read, mut write) = (0, 0);
-    while read < text.len() {
-        if text[read] == U::from(ESC) {
-            if let Some(length) = sequence_length(&text[read..]) {
-                read += length;
-                continue;
+    // Finding a block's escapes at once lets the processor work on several, where a search would wait for each.
+    for block in (0..text.len()).step_by(64) {
+        let mut escapes = U::mask(&text[block..], ESC);
+        while escapes != 0 {
+            let at = block + escapes.trailing_zeros() as usize;
+            escapes &= escapes - 1;
+            let Some(length) = sequence_length(&text[at..]).filter(|_| at >= read) else { continue };
+            match text[read..].first_chunk::<SHORT>() {
+                Some(&short) if at - read <= SHORT && read - write >= SHORT => {
+                    text[write..write + SHORT].copy_from_slice(&short)
+                }
+                _ => text.copy_within(read..at, write),
             }
-        } else if let Some(&block) = text[read..].first_chunk::<BLOCK>().filter(|_| read - write >= BLOCK) {
-            text[write..write + BLOCK].copy_from_slice(&block);
-            let plain = U::leading_other_than(&block, ESC);
-            read += plain;
-            write += plain;
-            continue;
+            write += at - read;
+            read = at + length;
         }
-        text[write] = text[read];
-        read += 1;
-        write += 1;
     }
-    write
+    text.copy_within(read.., write);
+    write + text.len() - read
 }
 
 /// Reduces each line that was redrawn with `\r` to its last state that shows anything, and returns the new length.

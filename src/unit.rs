@@ -7,11 +7,18 @@ pub trait Unit: Copy + Default + PartialEq + From<u8> + Into<u16> {
     /// The units as bytes, if all are ASCII.
     fn as_ascii<'a>(text: &'a [Self], scratch: &'a mut Vec<u8>) -> Option<&'a [u8]>;
 
-    /// How many units of `block` come before its first `ascii`.
+    /// A bit for each of up to 64 units that is `ascii`.
     #[inline(always)]
-    fn leading_other_than(block: &[Self; 16], ascii: u8) -> usize {
-        let marks = block.map(|unit| if unit == Self::from(ascii) { 0xff } else { 0 });
-        u128::from_le_bytes(marks).trailing_zeros() as usize / 8
+    fn mask(block: &[Self], ascii: u8) -> u64 {
+        let is = |unit: &Self| u8::from(*unit == Self::from(ascii));
+        let mut marks = [0; 64];
+        match block.first_chunk::<64>() {
+            Some(whole) => marks.iter_mut().zip(whole).for_each(|(mark, unit)| *mark = is(unit)),
+            None => marks.iter_mut().zip(block).for_each(|(mark, unit)| *mark = is(unit)),
+        }
+        // The product gathers the low bits of eight bytes into its top byte.
+        let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        marks.as_chunks().0.iter().rev().fold(0, |mask, eight| mask << 8 | gather(eight))
     }
 
     /// The unit itself if it is ASCII, and some byte above 127 if not.

@@ -4,6 +4,7 @@ import { createHash } from 'node:crypto'
 import { test } from 'node:test'
 import fc from 'fast-check'
 import * as twin from '../../js/engine/fallback/index.js'
+import { scansAsJson } from '../../js/engine/fallback/json.js'
 import * as current from '../../js/engine/index.js'
 import { loadAddon } from '../../js/engine/loader.js'
 import { nativeEngine } from '../../js/engine/native.js'
@@ -74,14 +75,14 @@ test('isJson is JSON.parse’s verdict', () => {
   check(texts, ([value, indent, at, insert, removed]) => {
     const whole = JSON.stringify(at % 3 ? [value] : value, null, indent)
     const text = whole.slice(0, at % whole.length) + insert + whole.slice((at % whole.length) + removed)
-    for (const engine of [native, twin, current]) assert.equal(engine.isJson(text), parses(text))
+    for (const isJson of [native.isJson, scansAsJson, current.isJson]) assert.equal(isJson(text), parses(text))
     if (parses(text)) same((engine) => [...engine.outline(text)])
   })
 })
 
 test('isJson accepts deep nesting, huge numbers and lone surrogates', () => {
   for (const text of ['[\n'.repeat(1e5) + ']'.repeat(1e5), `[\n${'9'.repeat(400)}]`, '[\n"\\udc00\ud800"]'])
-    assert.ok(native.isJson(text) && twin.isJson(text))
+    assert.ok(native.isJson(text) && scansAsJson(text))
 })
 
 test('segments agree on mixtures of real and damaged lines', () =>

@@ -2,11 +2,24 @@
 const STRING_PIECES = /[^"\\\x00-\x1f]*(?:\\(?:["\\/bfnrt]|u[\da-fA-F]{4})[^"\\\x00-\x1f]*){0,1000}/y
 const SCALAR = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null/y
 
+const MAX_PARSED_CHARS = 1 << 20
+
+/** @param {string} text */
+export function isJson(text) {
+  if (text.length > MAX_PARSED_CHARS) return scansAsJson(text)
+  try {
+    JSON.parse(text)
+    return true
+  } catch {
+    return false
+  }
+}
+
 /**
- * `JSON.parse` would build the value, which takes over sixty times the size of a deeply nested text.
+ * Slower than `JSON.parse`, but that builds the value, which can take over sixty times the size of the text.
  * @param {string} text
  */
-export function isJson(text) {
+export function scansAsJson(text) {
   let at = 0
   /** @param {string} mark */
   const takes = (mark) => {
