@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Fuzzes each Rust parser, then the two engines against each other: fuzz/run.sh [seconds a target] [target…]
-# Needs `cargo install cargo-fuzz` and `npm run build`.
+# Needs `cargo install cargo-fuzz --locked` and `npm run build`.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 seconds=${1:-600}

@@ -113,7 +113,7 @@ function rolesOf(command, depth) {
  */
 export function intentOf(command) {
   const roles = rolesOf(command.slice(0, MAX_COMMAND_CHARS), 0)
-  if (command.length > MAX_COMMAND_CHARS) roles.push('file')
+  if (command.length > MAX_COMMAND_CHARS) roles.unshift('file')
   const views = roles.filter((role) => role !== 'run')
   const view = views.every((role) => role === views[0]) ? views[0] : 'file'
   const runs = views.length < roles.length
