@@ -2,6 +2,10 @@
 import { importHost } from './install.js'
 import { scratch } from './scratch.js'
 
+// Windows cannot delete a scratch folder while a mounted plugin still watches it.
+const running = new Set()
+process.once('beforeExit', () => Promise.all([...running].map((stop) => stop())))
+
 export const textOf = ({ content }) => content.map((block) => block.text ?? '').join('')
 
 /**
@@ -48,7 +52,12 @@ export async function startCordis({ config, home = scratch(), plugin = true, bef
   }
 
   const fiber = plugin ? await mount(config) : undefined
-  return { ctx, home, fiber, mount, run, emit, stop: () => ctx.fiber.dispose() }
+  function stop() {
+    running.delete(stop)
+    return ctx.fiber.dispose()
+  }
+  running.add(stop)
+  return { ctx, home, fiber, mount, run, emit, stop }
 }
 
 /** Stands in for an agent, which plain Cordis does not have: `emit(name, output, args, agentOf('a'))`. */
