@@ -31,10 +31,19 @@ export function trim(text, { tool = 'bash', command = '', config } = {}) {
   checked(text)
   checked(command, 'command')
   const applies = isHandled(checked(tool, 'tool'), settings) && !isBypassed({ command })
-  const { needsSaving, json, ...outcome } = applies
-    ? plan(text, { tool, command, settings })
-    : untouched(text.toWellFormed())
-  return { ...outcome, changed: outcome.text !== text }
+  const outcome = applies ? plan(text, { tool, command, settings }) : untouched(text.toWellFormed())
+  const { reducer, semanticReduced, structuredSummary, mechanicalTrimmed, omittedChars, omittedLines } = outcome
+  const changed = outcome.text !== text
+  return {
+    text: outcome.text,
+    changed,
+    reducer,
+    semanticReduced,
+    structuredSummary,
+    mechanicalTrimmed,
+    omittedChars,
+    omittedLines,
+  }
 }
 
 /** @param {string} text */

@@ -57,6 +57,13 @@ pub fn template<U: Unit>(mut hash: u32, line: &[U]) -> u32 {
     end_word(hash, word, classes)
 }
 
+/// Whether two lines differ in digits alone, and so have one template. Far quicker than working that out.
+pub fn differ_in_digits<U: Unit>(one: &[U], other: &[U]) -> bool {
+    let is_digit = |unit: U| unit.into().wrapping_sub(0x30) < 10;
+    one.len() == other.len()
+        && one.iter().zip(other).fold(true, |alike, (&a, &b)| alike & ((a == b) | (is_digit(a) & is_digit(b))))
+}
+
 /// Whether a word ends like `a.c:5:3:`, `a.ts(2,6):`, `A.java:[5,3]`, `4:24` or a clock time.
 fn is_place<U: Unit>(word: &[U]) -> bool {
     let mut bytes = word.iter().rev().map(|unit| unit.narrow()).skip_while(|byte| b":)]".contains(byte)).peekable();

@@ -2,6 +2,7 @@
 
 use crate::unit::Unit;
 use serde::de::IgnoredAny;
+use simd_json::{Buffers, Tape};
 use std::cell::RefCell;
 
 /// simd-json needs eight times the input in memory.
@@ -17,11 +18,14 @@ pub fn is_json(text: &[u8]) -> bool {
 }
 
 fn simd_accepts(text: &[u8]) -> bool {
-    thread_local!(static SCRATCH: RefCell<(Vec<u8>, simd_json::Buffers)> = RefCell::default());
-    SCRATCH.with_borrow_mut(|(ascii, buffers)| {
+    thread_local!(static SCRATCH: RefCell<(Vec<u8>, Buffers, Option<Tape<'static>>)> = RefCell::default());
+    SCRATCH.with_borrow_mut(|(ascii, buffers, spare)| {
         ascii.clear();
         ascii.extend(text.iter().map(|&byte| byte.min(0x7f)));
-        simd_json::to_tape_with_buffers(ascii, buffers).is_ok()
+        let mut tape = spare.take().unwrap_or_else(Tape::null).reset();
+        let accepted = simd_json::fill_tape(ascii, buffers, &mut tape).is_ok();
+        *spare = Some(tape.reset());
+        accepted
     })
 }
 

@@ -8,7 +8,7 @@ pub mod digest;
 mod fingerprint;
 pub mod json;
 pub mod lock;
-mod matcher;
+pub mod matcher;
 pub mod rules;
 pub mod search;
 pub mod segment;

@@ -3,10 +3,11 @@
 use crate::unit::Unit;
 use regex_automata::hybrid::dfa::{Cache, DFA};
 use regex_automata::nfa::thompson::{self, WhichCaptures};
-use regex_automata::util::syntax;
+use regex_automata::util::{start, syntax};
 use regex_automata::{Anchored, Input};
 use std::fmt::Write;
 
+const MAX_CACHE_BYTES: usize = 8 << 20;
 const MAX_NFA_BYTES: usize = 1 << 20;
 /// What JavaScript's `\s` matches beyond ASCII.
 const WIDE_SPACES: &str = "\u{a0}\u{1680}\u{2000}\u{2001}\u{2002}\u{2003}\u{2004}\u{2005}\u{2006}\u{2007}\u{2008}\u{2009}\u{200a}\u{2028}\u{2029}\u{202f}\u{205f}\u{3000}\u{feff}";
@@ -49,11 +50,28 @@ impl Alphabet {
     }
 }
 
-/// A line's units, and the same as bytes where all are ASCII, which every alphabet leaves as they are.
-#[derive(Clone, Copy)]
-pub struct Line<'a, U> {
-    pub units: &'a [U],
-    pub ascii: Option<&'a [u8]>,
+/// A line as one byte a unit. Each matcher writes its own bytes for the units beyond ASCII.
+#[derive(Default)]
+pub struct Line {
+    bytes: Vec<u8>,
+    beyond_ascii: Vec<(usize, u16)>,
+}
+
+impl Line {
+    #[inline]
+    pub fn set<U: Unit>(&mut self, units: &[U]) {
+        self.bytes.clear();
+        self.bytes.extend(units.iter().map(|unit| unit.narrow()));
+        self.beyond_ascii.clear();
+        let mut at = 0;
+        while !self.bytes[at..].is_ascii() {
+            at += self.bytes[at..].iter().take_while(|byte| byte.is_ascii()).count();
+            while self.bytes.get(at).is_some_and(|byte| !byte.is_ascii()) {
+                self.beyond_ascii.push((at, units[at].into()));
+                at += 1;
+            }
+        }
+    }
 }
 
 /// A pattern's index, and the end of its match.
@@ -74,12 +92,50 @@ impl Automaton {
         let (patterns, sources): (Vec<_>, Vec<_>) = patterns.into_iter().unzip();
         let nfa = thompson::Config::new().utf8(false).which_captures(WhichCaptures::None);
         let dfa = DFA::builder()
-            .configure(DFA::config().skip_cache_capacity_check(true))
+            .configure(DFA::config().cache_capacity(MAX_CACHE_BYTES).skip_cache_capacity_check(true))
             .syntax(syntax::Config::new().unicode(false).utf8(false).dot_matches_new_line(true))
             .thompson(nfa.nfa_size_limit(Some(MAX_NFA_BYTES)))
             .build_many(&sources)
             .map_err(|error| format!("a pattern is too large or not supported ({error})"))?;
         Ok(Some(Self { patterns, cache: dfa.create_cache(), dfa }))
+    }
+
+    /// A quick no for patterns that may match anywhere. Each step waits on the one before, so this walks stretches of
+    /// the line side by side. They overlap: one that is in the state in which the one before it ended has caught up.
+    #[inline]
+    fn surely_misses(&mut self, line: &[u8]) -> bool {
+        const LANES: usize = 4;
+        const OVERLAP: usize = 6;
+        let Some(stride) = line.len().checked_sub(OVERLAP).map(|rest| rest / LANES).filter(|&stride| stride >= OVERLAP)
+        else {
+            return false;
+        };
+        let Self { dfa, cache, .. } = self;
+        let Ok(start) = dfa.start_state(cache, &start::Config::new().anchored(Anchored::Yes)) else { return false };
+        let resets = cache.clear_count();
+        // None at a match, or if building a new state has reset the cache, which voids the other states.
+        let mut step = |state, byte| {
+            let next = dfa.next_state_untagged(cache, state, byte);
+            if !next.is_tagged() {
+                return Some(next);
+            }
+            dfa.next_state(cache, state, byte).ok().filter(|next| !next.is_tagged() && cache.clear_count() == resets)
+        };
+        let lanes: [&[u8]; LANES] = std::array::from_fn(|lane| &line[lane * stride..][..stride + OVERLAP]);
+        let (mut states, mut joins) = ([start; LANES], [start; LANES]);
+        for at in 0..stride + OVERLAP {
+            if at == OVERLAP {
+                joins = states;
+            }
+            for (state, lane) in states.iter_mut().zip(lanes) {
+                let Some(next) = step(*state, lane[at]) else { return false };
+                *state = next;
+            }
+        }
+        let last =
+            line[LANES * stride + OVERLAP..].iter().try_fold(states[LANES - 1], |state, &byte| step(state, byte));
+        states[..LANES - 1] == joins[1..]
+            && last.is_some_and(|last| dfa.next_eoi_state(cache, last).is_ok_and(|end| !end.is_match()))
     }
 
     #[inline]
@@ -95,7 +151,6 @@ pub struct Matcher {
     alphabet: Alphabet,
     anchored: Option<Automaton>,
     floating: Option<Automaton>,
-    translated: Vec<u8>,
 }
 
 impl Matcher {
@@ -109,24 +164,22 @@ impl Matcher {
                 None => floating.push((index, format!(".*?(?:{source})"))),
             }
         }
-        Ok(Self {
-            alphabet,
-            anchored: Automaton::new(anchored)?,
-            floating: Automaton::new(floating)?,
-            translated: Vec::new(),
-        })
+        Ok(Self { alphabet, anchored: Automaton::new(anchored)?, floating: Automaton::new(floating)? })
     }
 
     #[inline]
-    pub fn first<U: Unit>(&mut self, line: Line<U>) -> Option<Found> {
-        let bytes = line.ascii.unwrap_or_else(|| {
-            self.translated.clear();
-            self.translated.extend(line.units.iter().map(|&unit| self.alphabet.byte(unit.into())));
-            &self.translated
-        });
+    pub fn first(&mut self, line: &mut Line) -> Option<Found> {
+        for &(at, unit) in &line.beyond_ascii {
+            line.bytes[at] = self.alphabet.byte(unit);
+        }
+        let bytes = &line.bytes;
         let at_start = self.anchored.as_mut().and_then(|automaton| automaton.first(bytes));
         let may_win = |automaton: &&mut Automaton| at_start.is_none_or(|found| automaton.patterns[0] < found.0);
-        let anywhere = self.floating.as_mut().filter(may_win).and_then(|automaton| automaton.first(bytes));
+        let anywhere = self
+            .floating
+            .as_mut()
+            .filter(may_win)
+            .and_then(|automaton| if automaton.surely_misses(bytes) { None } else { automaton.first(bytes) });
         at_start.into_iter().chain(anywhere).min()
     }
 }
@@ -138,8 +191,10 @@ mod tests {
     #[test]
     fn the_first_pattern_wins_wherever_it_matches() {
         let mut matcher = Matcher::new(["ok$", "^\\s✓", "错误"].into_iter()).unwrap();
-        let mut first = |line: &str| {
-            matcher.first(Line { units: &line.encode_utf16().collect::<Vec<_>>(), ascii: None }).map(|found| found.0)
+        let mut first = |text: &str| {
+            let mut line = Line::default();
+            line.set(&text.encode_utf16().collect::<Vec<_>>());
+            matcher.first(&mut line).map(|found| found.0)
         };
         assert_eq!(
             [first(" ✓ 错误 ok"), first("\u{3000}✓ 错误"), first("有错误"), first("有错")],

@@ -63,7 +63,7 @@ impl Group {
     }
 
     #[inline]
-    fn first<U: Unit>(&mut self, rules: &[Rule], line: Line<U>) -> Option<Found> {
+    fn first(&mut self, rules: &[Rule], line: &mut Line) -> Option<Found> {
         if self.matcher.get().is_none() {
             self.compile(rules).expect("rule files are checked when loaded");
         }
@@ -76,7 +76,8 @@ pub struct RuleSet {
     pub rules: Vec<Rule>,
     /// File 0 holds the general rules, which are always open.
     files: Vec<Group>,
-    openers: Group,
+    /// What a line meets when no open file takes it: the rules that open a file, then the general ones.
+    unclaimed: Group,
 }
 
 impl RuleSet {
@@ -88,19 +89,22 @@ impl RuleSet {
         };
         let last_file = rules.iter().map(|rule| rule.file).max().unwrap_or(0);
         let files = (0..=last_file).map(|file| group(&|rule| rule.file == file)).collect();
-        Ok(Self { files, openers: group(&|rule| rule.opens), rules })
+        let mut unclaimed = group(&|rule| rule.opens);
+        unclaimed.members.extend(group(&|rule| rule.file == 0).members);
+        Ok(Self { files, unclaimed, rules })
     }
 
     /// Compiles everything now, so that a bad pattern is refused before any output meets it.
     pub fn check(&self) -> Result<(), String> {
-        self.files.iter().chain([&self.openers]).try_for_each(|group| group.compile(&self.rules))
+        self.files.iter().chain([&self.unclaimed]).try_for_each(|group| group.compile(&self.rules))
     }
 
     /// Whether any line meets a rule of file 0, which costs far less than reading the text.
     pub fn matches_any<U: Unit>(&mut self, text: &[U]) -> bool {
-        let mut scratch = Vec::new();
+        let mut line = Line::default();
         lines(text).filter(|(_, line)| line.len() <= MAX_TOOL_LINE).any(|(_, units)| {
-            self.files[0].first(&self.rules, Line { units, ascii: U::as_ascii(units, &mut scratch) }).is_some()
+            line.set(units);
+            self.files[0].first(&self.rules, &mut line).is_some()
         })
     }
 
@@ -110,16 +114,16 @@ impl RuleSet {
         &mut self,
         mut line: &[U],
         open: &mut Vec<usize>,
-        scratch: &mut Vec<u8>,
+        scratch: &mut Line,
     ) -> Option<(Kind, Option<usize>, u32)> {
         let mut prefixes = 0;
         loop {
             let indent =
                 line.iter().position(|unit| !is_space(unit))? as u32 + if line[0] == U::from(b'\t') { 7 } else { 0 };
-            let both = Line { units: line, ascii: U::as_ascii(line, scratch) };
-            let by_tool =
-                if line.len() <= MAX_TOOL_LINE && prefixes < MAX_PREFIXES { self.by_tool(both, open) } else { None };
-            let Some((rule, end)) = by_tool.or_else(|| self.files[0].first(&self.rules, both)) else {
+            scratch.set(line);
+            let for_tools = line.len() <= MAX_TOOL_LINE && prefixes < MAX_PREFIXES;
+            let found = if for_tools { self.find(scratch, open) } else { self.files[0].first(&self.rules, scratch) };
+            let Some((rule, end)) = found else {
                 return Some((Kind::Text, None, indent));
             };
             if self.rules[rule].kind != Kind::Prefix {
@@ -129,8 +133,9 @@ impl RuleSet {
         }
     }
 
-    fn by_tool<U: Unit>(&mut self, line: Line<U>, open: &mut Vec<usize>) -> Option<Found> {
-        let Self { rules, files, openers } = self;
+    #[inline]
+    fn find(&mut self, line: &mut Line, open: &mut Vec<usize>) -> Option<Found> {
+        let Self { rules, files, unclaimed } = self;
         for position in (0..open.len()).rev() {
             let file = &mut files[open[position]];
             let found = file.first(rules, line);
@@ -141,14 +146,15 @@ impl RuleSet {
                 return found;
             }
         }
-        if let Some(opener) = openers.first(rules, line) {
-            // The file's own order decides, as it will for the lines that follow.
-            let found = files[rules[opener.0].file].first(rules, line).unwrap_or(opener);
-            if !rules[found.0].closes {
-                open.push(rules[found.0].file);
-            }
-            return Some(found);
+        let opener = unclaimed.first(rules, line)?;
+        if rules[opener.0].file == 0 {
+            return Some(opener);
         }
-        None
+        // The file's own order decides, as it will for the lines that follow.
+        let found = files[rules[opener.0].file].first(rules, line)?;
+        if !rules[found.0].closes {
+            open.push(rules[found.0].file);
+        }
+        Some(found)
     }
 }

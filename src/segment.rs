@@ -2,7 +2,8 @@
 //! js/engine/kinds.js describes a segment's fields.
 
 use crate::census::Tally;
-use crate::fingerprint::{SEED, around_place, exact, mix, shape, template, unpadded};
+use crate::fingerprint::{SEED, around_place, differ_in_digits, exact, mix, shape, template, unpadded};
+use crate::matcher::Line;
 use crate::rules::{Kind, RuleSet};
 use crate::unit::{Unit, lines};
 use rustc_hash::FxHashMap;
@@ -51,6 +52,8 @@ struct Segmenter<'a, U> {
     rules: &'a mut RuleSet,
     segments: Vec<Segment>,
     block: Option<Block<'a, U>>,
+    /// The last line of text and its template.
+    last_text: (&'a [U], u32),
     templates: Tally,
     shapes: Tally,
     variants: FxHashMap<(u32, u32), usize>,
@@ -91,10 +94,11 @@ impl<'a, U: Unit> Segmenter<'a, U> {
         }
     }
 
-    fn add_text(&mut self, mut next: Segment, line: &[U]) {
+    fn add_text(&mut self, mut next: Segment, line: &'a [U]) {
         // Mentions of trouble are counted apart, so one stands out unless many lines have them.
         let seed = std::mem::take(&mut next.kind) as u32;
-        next.template = template(SEED, line);
+        next.template = if differ_in_digits(line, self.last_text.0) { self.last_text.1 } else { template(SEED, line) };
+        self.last_text = (line, next.template);
         next.rank = self.templates.add(next.template);
         if next.rank >= MANY_LINES {
             return self.extend(Segment { kind: Kind::Repeat, rule: None, ..next });
@@ -187,8 +191,16 @@ impl<'a, U: Unit> Segmenter<'a, U> {
 /// `open` lists the rule files that apply from the start. The last segment is an empty one at the text's end.
 pub fn segment<U: Unit>(text: &[U], rules: &mut RuleSet, mut open: Vec<usize>) -> Vec<Segment> {
     let (templates, shapes, variants) = (Tally::new(), Tally::new(), FxHashMap::default());
-    let mut state = Segmenter { rules, segments: Vec::with_capacity(64), block: None, templates, shapes, variants };
-    let (mut number, mut scratch) = (1, Vec::new());
+    let mut state = Segmenter {
+        rules,
+        segments: Vec::with_capacity(64),
+        block: None,
+        last_text: (&[], SEED),
+        templates,
+        shapes,
+        variants,
+    };
+    let (mut number, mut scratch) = (1, Line::default());
     // A line waits for the next, which may point at it.
     let mut waiting: Option<(Segment, &[U])> = None;
     for (start, line) in lines(text) {

@@ -4,9 +4,6 @@ pub trait Unit: Copy + Default + PartialEq + From<u8> + Into<u16> {
     /// The offset of the first `ascii` in `text`.
     fn find(text: &[Self], ascii: u8) -> Option<usize>;
 
-    /// The units as bytes, if all are ASCII.
-    fn as_ascii<'a>(text: &'a [Self], scratch: &'a mut Vec<u8>) -> Option<&'a [u8]>;
-
     /// A bit for each of up to 64 units that is `ascii`.
     #[inline(always)]
     fn mask(block: &[Self], ascii: u8) -> u64 {
@@ -24,16 +21,12 @@ pub trait Unit: Copy + Default + PartialEq + From<u8> + Into<u16> {
     /// The unit itself if it is ASCII, and some byte above 127 if not.
     #[inline(always)]
     fn narrow(self) -> u8 {
-        self.into().min(255) as u8
+        let unit: u16 = self.into();
+        (unit - unit.saturating_sub(255)) as u8
     }
 }
 
 impl Unit for u8 {
-    #[inline]
-    fn as_ascii<'a>(text: &'a [u8], _: &'a mut Vec<u8>) -> Option<&'a [u8]> {
-        text.is_ascii().then_some(text)
-    }
-
     #[inline]
     fn find(text: &[u8], ascii: u8) -> Option<usize> {
         memchr::memchr(ascii, text)
@@ -41,16 +34,6 @@ impl Unit for u8 {
 }
 
 impl Unit for u16 {
-    #[inline]
-    fn as_ascii<'a>(text: &'a [u16], scratch: &'a mut Vec<u8>) -> Option<&'a [u8]> {
-        if text.iter().fold(0, |bits, unit| bits | unit) > 0x7f {
-            return None;
-        }
-        scratch.clear();
-        scratch.extend(text.iter().map(|&unit| unit as u8));
-        Some(scratch)
-    }
-
     #[inline]
     fn find(text: &[u16], ascii: u8) -> Option<usize> {
         let wanted = u16::from(ascii);

@@ -34,7 +34,8 @@ const VIEWS = [
 ]
 
 /** @param {string} word */
-const programOf = (word) => word.replace(/^.*[\\/]|\.(?:exe|cmd)["']?$|["']/gis, '').toLowerCase()
+const programOf = (word) =>
+  /^[a-z]*$/.test(word) ? word : word.replace(/^.*[\\/]|\.(?:exe|cmd)["']?$|["']/gis, '').toLowerCase()
 /** @param {string} name */
 const viewOf = (name) => VIEWS.find(([, names]) => names.test(name))?.[0]
 
@@ -63,7 +64,7 @@ export function tokenize(command) {
  * What one stage of a pipeline prints.
  * @param {string[]} words
  * @param {number} depth
- * @returns {(View | 'run' | 'filter')[]}
+ * @returns {(View | 'run')[]}
  */
 function rolesOfStage(words, depth) {
   const [program = '', ...args] = words.slice(
@@ -73,8 +74,7 @@ function rolesOfStage(words, depth) {
     ),
   )
   const name = programOf(program)
-  if (SILENT.test(name) || WRAPPER.test(program)) return []
-  if (FILTER.test(name)) return ['filter']
+  if (SILENT.test(name) || FILTER.test(name) || WRAPPER.test(program)) return []
   const quoted = args.find((word) => /^["']/.test(word))
   if ((SHELL.test(name) || REMOTE.test(name)) && quoted && depth < MAX_NESTING)
     return rolesOf(quoted.slice(1, -1), depth + 1)
@@ -83,7 +83,7 @@ function rolesOfStage(words, depth) {
   const view = viewOf(verb ? `git ${verb}` : name)
   const prints = !args.some((word) => /^1?>>?$/.test(word) || (name === 'sed' && word.startsWith('-i')))
   if (name === 'curl' && args.some((word) => /^(?:-\w*[oO]|--output)$/.test(word))) return ['run']
-  if (view === 'search' && args.includes('-v')) return ['filter']
+  if (view === 'search' && args.includes('-v')) return []
   return view ? (prints ? [view] : []) : ['run']
 }
 
@@ -97,14 +97,19 @@ function rolesOf(command, depth) {
     else if (token === '|') stages.push([])
     else if (token[0] !== '#') stages[stages.length - 1].push(token)
   }
-  return pipelines.flatMap((stages) => {
-    const roles = stages.flatMap((words) => rolesOfStage(words, depth)).filter((role) => role !== 'filter')
+  /** @type {(View | 'run')[]} */
+  const all = []
+  for (const stages of pipelines) {
+    /** @type {(View | 'run')[]} */
+    const roles = []
+    for (const words of stages) roles.push(...rolesOfStage(words, depth))
     const run = roles.lastIndexOf('run')
-    if (stages.length === 1) return roles
+    if (stages.length === 1) all.push(...roles)
     // A run stays a run through `tail`, but the lines that `grep` picks from it were asked for.
-    if (run >= 0) return roles.includes('search', run) ? ['search'] : ['run']
-    return roles.includes('search') ? ['search'] : roles.slice(0, 1)
-  })
+    else if (roles.includes('search', Math.max(0, run))) all.push('search')
+    else if (roles.length > 0) all.push(run >= 0 ? 'run' : roles[0])
+  }
+  return all
 }
 
 /**

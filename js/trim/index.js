@@ -102,14 +102,14 @@ function planText(text, redrawnChars, job, saved, budget) {
     const top = banner(omittedChars, omittedLines, needsSaving ? saved() : undefined)
     const shortened = top + (out?.text ?? body) + status
     if (budget === undefined ? saving >= top.length : shortened.length < text.length + redrawnChars) {
-      const [semanticReduced, mechanicalTrimmed] = [out?.folded ?? false, out?.wasCut ?? false]
-      const reducer = out?.reducer ?? 'clean'
       return {
-        ...untouched(shortened),
-        reducer,
+        text: shortened,
+        reducer: out?.reducer ?? 'clean',
         needsSaving,
-        semanticReduced,
-        mechanicalTrimmed,
+        json: false,
+        semanticReduced: out?.folded ?? false,
+        structuredSummary: false,
+        mechanicalTrimmed: out?.wasCut ?? false,
         omittedChars,
         omittedLines,
       }
@@ -128,8 +128,16 @@ function planText(text, redrawnChars, job, saved, budget) {
  * @returns {Plan}
  */
 export function plan(original, request) {
+  const outcome = planResult(original, request)
+  // Repaired last, when there is least to scan; the length stays the same.
+  outcome.text = outcome.text.toWellFormed()
+  return outcome
+}
+
+/** @type {typeof plan} */
+function planResult(text, request) {
   const { tool, command = '', settings, overflow, forced } = request
-  const text = original.toWellFormed()
+
   const intent = intentOf(command)
   const asked = intent.view !== undefined || text.startsWith('diff --git ')
   const limits = limitsFor(tool, settings, asked)

@@ -4,7 +4,7 @@ import { flatten, fs, loadRuleFile, matching } from './rule-file.js'
 
 /** @import { Rule, Segment } from '../engine/kinds.js' */
 /** @import { RuleFile } from './rule-file.js' */
-/** @typedef {{ rules: Rule[], noise: Rule[], hints: { file: number, rules: Rule[] }[] }} RuleSet */
+/** @typedef {{ rules: Rule[], noise: Rule[], hints: { file: number, opens: (command: string) => boolean }[] }} RuleSet */
 
 const FOLDER = new URL('../rules/', import.meta.url)
 const GENERAL = 'general.json'
@@ -33,7 +33,16 @@ export function ruleSetFor(paths) {
   // A user's file that names no command and no opening line always applies.
   const hints = files.flatMap(({ command, rules }, file) => {
     const always = file > 0 && file <= theirs.length && !rules.some((rule) => rule.opens)
-    return command || always ? [{ file, rules: flatten([matching(command ?? '^')]) }] : []
+    if (!command) return always ? [{ file, opens: () => true }] : []
+    const [regex, asRule] = [new RegExp(command), flatten([matching(command)])]
+    // A user's pattern goes through the engine, where it cannot stall.
+    return [
+      {
+        file,
+        opens: (/** @type {string} */ line) =>
+          file > theirs.length ? regex.test(line) : matchesAny(line, asRule, true),
+      },
+    ]
   })
   const rules = flatten(files)
   const noise = rules.filter(({ kind }) => NOISE.includes(kind)).map((rule) => ({ ...rule, file: 0, opens: false }))
@@ -59,8 +68,8 @@ export const mayHoldNoise = (text, paths) => matchesAny(text, ruleSetFor(paths).
 export function classify(text, command, paths) {
   const { rules, hints } = ruleSetFor(paths)
   const guarded = paths.length > 0
-  const line = command.slice(0, MAX_HINT_CHARS) || ' '
-  const open = hints.filter((hint) => matchesAny(line, hint.rules, guarded)).map(({ file }) => file)
+  const line = command.slice(0, MAX_HINT_CHARS)
+  const open = hints.filter((hint) => hint.opens(line)).map(({ file }) => file)
   const segments = segment(text, rules, open, guarded)
   return segments ? { segments, rules } : classify(text, command, [])
 }

@@ -1,11 +1,12 @@
 import { Kind } from '../kinds.js'
-import { tokensOf } from '../pattern.js'
+
 import { withinTime } from './timeout.js'
 
 /** @import { Rule } from '../kinds.js' */
 
 const MAX_TOOL_LINE = 2000
 const MAX_PREFIXES = 3
+const GROUP = /\\.|\[(?:\\.|[^\]\\])*\]|\((?!\?)/g
 
 /**
  * A function that gives the first of `members` to match a line, or -1.
@@ -13,29 +14,28 @@ const MAX_PREFIXES = 3
  * @param {number[]} members
  */
 function matcher(rules, members) {
-  /** @param {number} rule */
-  const source = (rule) =>
-    tokensOf(rules[rule].pattern)
-      .map((token) => (token === '(' ? '(?:' : token))
-      .join('')
-  const anchored = members.filter((rule) => rules[rule].pattern[0] === '^')
-  const floating = members.filter((rule) => rules[rule].pattern[0] !== '^')
+  const sources = members.map((rule) => rules[rule].pattern.replace(GROUP, (token) => (token === '(' ? '(?:' : token)))
+  const anchored = [...sources.keys()].filter((at) => sources[at][0] === '^')
+  const floating = [...sources.keys()].filter((at) => sources[at][0] !== '^')
+  /** @param {string} mark */
+  const anyOfAnchored = (mark) =>
+    new RegExp(`^(?:${anchored.map((at) => sources[at].slice(1) + mark).join('|') || '[]'})`, 's')
   // One pass settles all anchored patterns, and another rules out the rest on most lines. Telling which one matched
-  // costs more than whether any did, so lines that follow a miss are asked that first.
-  const atStart = new RegExp(`^(?:${anchored.map((rule) => `${source(rule).slice(1)}()`).join('|') || '[]'})`, 's')
-  const anyAtStart = new RegExp(`^(?:${anchored.map((rule) => source(rule).slice(1)).join('|') || '[]'})`, 's')
+  // costs more than whether any did, so a line that follows a miss is asked that first.
+  const [whichAtStart, anyAtStart] = [anyOfAnchored('()'), anyOfAnchored('')]
+  const anywhere = new RegExp(floating.map((at) => sources[at]).join('|'), 's')
+  const each = floating.map((at) => new RegExp(sources[at], 's'))
   let missed = true
-  const anywhere = new RegExp(floating.map(source).join('|'), 's')
-  const each = floating.map((rule) => new RegExp(source(rule), 's'))
   /** @param {string} line */
   return (line) => {
-    const match = missed && !anyAtStart.test(line) ? null : atStart.exec(line)
+    const match = missed && !anyAtStart.test(line) ? null : whichAtStart.exec(line)
     missed = !match
-    const best = match ? anchored[match.indexOf('', 1) - 1] : rules.length
-    const earlier = floating.length > 0 && floating[0] < best && anywhere.test(line)
-    return (
-      (earlier ? floating.find((rule, at) => rule < best && each[at].test(line)) : undefined) ?? (match ? best : -1)
-    )
+    const best = match ? anchored[match.indexOf('', 1) - 1] : members.length
+    if (floating.length > 0 && floating[0] < best && anywhere.test(line)) {
+      for (let at = 0; at < floating.length && floating[at] < best; at++)
+        if (each[at].test(line)) return members[floating[at]]
+    }
+    return match ? members[best] : -1
   }
 }
 
@@ -53,34 +53,33 @@ export function matchesAny(text, rules, guarded) {
 /** @param {Rule[]} rules */
 export function reader(rules) {
   /** @param {(rule: Rule) => boolean} belongs */
-  const group = (belongs) =>
-    matcher(
-      rules,
-      [...rules.keys()].filter((rule) => belongs(rules[rule])),
-    )
+  const those = (belongs) => [...rules.keys()].filter((rule) => belongs(rules[rule]))
   /** @type {ReturnType<typeof matcher>[]} */
   const files = []
   /** @type {(file: number, line: string) => number} */
   const first = (file, line) => {
-    files[file] ??= group((rule) => rule.file === file)
+    files[file] ??= matcher(
+      rules,
+      those((rule) => rule.file === file),
+    )
     return files[file](line)
   }
   /** @type {RegExp[]} */
   const prefixPatterns = []
-  const opener = group((rule) => rule.opens)
+  const unclaimed = matcher(rules, [...those((rule) => rule.opens), ...those((rule) => rule.file === 0)])
   const contiguous = new Set(rules.filter((rule) => rule.contiguous).map((rule) => rule.file))
 
   const kinds = rules.map(({ kind }) => Kind[kind])
 
   /** @type {(line: string, open: number[]) => number} */
-  function byTool(line, open) {
+  function find(line, open) {
     for (let position = open.length - 1; position >= 0; position--) {
       const found = first(open[position], line)
       if (found < 0 ? contiguous.has(open[position]) : rules[found].closes) open.splice(position, 1)
       if (found >= 0) return found
     }
-    const opened = opener(line)
-    if (opened < 0) return -1
+    const opened = unclaimed(line)
+    if (opened < 0 || rules[opened].file === 0) return opened
     const found = first(rules[opened].file, line)
     if (!rules[found].closes) open.push(rules[found].file)
     return found
@@ -93,8 +92,7 @@ export function reader(rules) {
       while (indent < line.length && line.charCodeAt(indent) <= 32) indent++
       if (indent === line.length) return undefined
       if (line.charCodeAt(0) === 9) indent += 7
-      let rule = line.length <= MAX_TOOL_LINE && prefixes < MAX_PREFIXES ? byTool(line, open) : -1
-      if (rule < 0) rule = first(0, line)
+      const rule = line.length <= MAX_TOOL_LINE && prefixes < MAX_PREFIXES ? find(line, open) : first(0, line)
       const kind = rule < 0 ? Kind.text : kinds[rule]
       if (kind !== Kind.prefix) return { kind, rule, indent }
       prefixPatterns[rule] ??= new RegExp(rules[rule].pattern, 's')
