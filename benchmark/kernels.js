@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict'
 import { stripVTControlCharacters } from 'node:util'
 import stripAnsiPackage from 'strip-ansi'
+import { cases } from '../__test__/corpus/cases.js'
 import * as fallback from '../js/engine/fallback/index.js'
 import { engine, isJson, stripAnsi } from '../js/index.js'
 import { printTable, race, times } from './measure.js'
@@ -26,6 +27,22 @@ const record = ([name, note], id) => ({
 })
 const records = (chars, words, indent) =>
   flat(`[${indent ? '\n' : ''}${filled(chars, (id) => JSON.stringify(record(words, id), null, indent), ',')}]`)
+
+const captured = (name) => JSON.parse(cases('base').find((one) => one.name === name).stdout)
+const PACKAGES = captured('json-cargo-metadata').packages
+const ORDERS = captured('json-object-nested-bigints').items
+const DEPENDENCIES = Object.entries(
+  captured('json-npm-ls').dependencies.jest.dependencies['@jest/core'].dependencies,
+).filter((entry) => JSON.stringify(entry).length < 3000)
+
+/** Captured items over and over, each with a name in the given script. */
+const tiled =
+  (items, indent) =>
+  (chars, [name]) =>
+    flat(
+      `[${indent ? '\n' : ''}${filled(chars, (at) => JSON.stringify({ name, item: items[at % items.length] }, null, indent), ',')}]`,
+    )
+
 const coloured = (chars, [name, note, mark]) =>
   flat(
     filled(
@@ -62,8 +79,11 @@ function stripCell(text) {
 export default async function () {
   assert.equal(engine, 'native')
   const work = {
-    '`isJson`, compact': (chars, words) => jsonCell(records(chars, words)),
-    '`isJson`, indented': (chars, words) => jsonCell(records(chars, words, 2)),
+    '`isJson`, cargo metadata': (chars, words) => jsonCell(tiled(PACKAGES)(chars, words)),
+    '`isJson`, orders': (chars, words) => jsonCell(tiled(ORDERS)(chars, words)),
+    '`isJson`, npm ls (indented)': (chars, words) => jsonCell(tiled(DEPENDENCIES, 2)(chars, words)),
+    '`isJson`, tiny values': (chars, words) => jsonCell(records(chars, words)),
+    '`isJson`, tiny values (indented)': (chars, words) => jsonCell(records(chars, words, 2)),
     '`stripAnsi`, dense colour': (chars, words) => stripCell(coloured(chars, words)),
     '`stripAnsi`, no escapes': (chars, words) => stripCell(flat(stripAnsi(coloured(chars * 2, words)))),
   }
