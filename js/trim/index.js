@@ -4,9 +4,10 @@ import { intentOf } from './command.js'
 import { countFeeds } from './parts.js'
 import { limitsFor } from './policy.js'
 import { banner } from './render.js'
-import { MAX_READ_CHARS, shorten, tidy } from './shorten.js'
+import { MAX_READ_CHARS, shorten } from './shorten.js'
 import { jsonOf, splitStatus } from './status.js'
 import { summarise } from './summary.js'
+import { tidy } from './tidy.js'
 import { condenseStatus } from './views.js'
 
 export { isBypassed, isHandled } from './policy.js'
@@ -24,7 +25,7 @@ export { jsonOf, splitStatus }
  * @property {number} [reserve] characters to leave free
  * @property {Saved | (() => Saved | undefined)} [saved]
  */
-/** @typedef {import('../../lib.js').Reduction & { text: string, needsSaving: boolean, json: boolean }} Plan */
+/** @typedef {import('../../lib.js').Reduction & { text: string, needsSaving: boolean }} Plan */
 
 /** What a fold must save beyond its banner. */
 const MIN_SAVING = 150
@@ -36,7 +37,6 @@ export const untouched = (text) => ({
   text,
   reducer: 'none',
   needsSaving: false,
-  json: false,
   semanticReduced: false,
   structuredSummary: false,
   mechanicalTrimmed: false,
@@ -80,7 +80,7 @@ function underCap(threshold, { overflow, reserve = 0 }, attempt) {
 /**
  * @param {string} text cleaned
  * @param {number} redrawnChars
- * @param {import('./shorten.js').Job} job
+ * @param {import('./job.js').Job} job
  * @param {() => Saved | undefined} saved
  * @param {number} [budget] absent where the text is within its threshold
  * @returns {Plan}
@@ -106,7 +106,6 @@ function planText(text, redrawnChars, job, saved, budget) {
         text: shortened,
         reducer: out?.reducer ?? 'clean',
         needsSaving,
-        json: false,
         semanticReduced: out?.folded ?? false,
         structuredSummary: false,
         mechanicalTrimmed: out?.wasCut ?? false,
@@ -172,7 +171,7 @@ function planResult(text, request) {
       ? untouched(cleaned)
       : planText(cleaned, redrawnChars, { ...job, intent: intentOf(''), lineOffset: countFeeds(json) }, saved, budget)
   const after = planRest(limits.threshold)
-  const whole = { ...after, text: json + after.text, json: true }
+  const whole = { ...after, text: json + after.text }
   const isWanted = mode === 'summary' && !failed && json.length > limits.threshold
   if (!isWanted && !forced && !overflows(whole.text)) return whole
   const summary = underCap(limits.threshold, request, (budget) => {
@@ -184,7 +183,6 @@ function planResult(text, request) {
       text: written + short.text,
       reducer: 'json',
       needsSaving: true,
-      json: true,
       structuredSummary: true,
       omittedChars,
     }

@@ -45,7 +45,11 @@ export function ruleSetFor(paths) {
     ]
   })
   const rules = flatten(files)
-  const noise = rules.filter(({ kind }) => NOISE.includes(kind)).map((rule) => ({ ...rule, file: 0, opens: false }))
+  // Noise needs an open file, so a line that opens one stands in for all its rules.
+  const mayBeOpen = [0, ...hints.map(({ file }) => file)]
+  const noise = rules
+    .filter(({ kind, file, opens }) => opens || (mayBeOpen.includes(file) && NOISE.includes(kind)))
+    .map((rule) => ({ ...rule, file: 0, opens: false }))
   const ruleSet = { rules, noise, hints: hints.reverse() }
   if (theirs.length > 0) checkRules([...rules, ...noise.map((rule) => ({ ...rule, file: files.length }))])
   if (ruleSets.size > 8) ruleSets.clear()
