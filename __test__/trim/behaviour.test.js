@@ -20,6 +20,7 @@ test('cleaning keeps a link’s text, a redrawn line’s last state and CRLF', (
   assert.equal(shown('\x1b]8;;http://a\x07docs\x1b]8;;\x07\n\x1b[31m1%\r2%\x1b[0m\r\n'), 'docs\n2%\r\n')
   assert.equal(stripAnsi('\x1b]0;title\nerror: kept'), '\x1b]0;title\nerror: kept')
   assert.equal(shown('a\rb\x1b[0m\n', 'cat old-mac.txt'), 'a\rb\n')
+  assert.equal(shown('a\rb\n[stderr]\n1%\r2%\n', 'curl x'), 'a\rb\n[stderr]\n2%\n')
   assert.equal(shown('\x1b[1mx', 'make', { stripAnsi: false }), '\x1b[1mx')
 })
 
@@ -145,6 +146,8 @@ test('one command’s rules leave the next command’s output alone', () => {
   const out = shown(passing + passing, 'cargo test && cat expected.txt')
   assert.ok(out.endsWith(passing) && out.includes('60 passing'))
   assert.equal(shown(passing + passing, 'cat expected.txt; cargo test'), passing + passing)
+  const failed = `${passing.replace('test result', `${passing.replace(/test result.*\n/, '').repeat(9)}test result`)}${passing}[exit code: 1]`
+  assert.match(shown(failed, 'cargo test; cat expected.txt'), /600 passing[^\n]*\ntest result.*\ntest cart/)
   const checklist = lines(40, (at) => `✓ ${word(at)} is configured`)
   assert.ok(shown(passing + checklist, 'cargo test && ./doctor').endsWith(checklist))
 })

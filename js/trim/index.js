@@ -5,7 +5,7 @@ import { countFeeds } from './parts.js'
 import { limitsFor } from './policy.js'
 import { banner } from './render.js'
 import { MAX_READ_CHARS, shorten } from './shorten.js'
-import { jsonOf, splitStatus } from './status.js'
+import { jsonOf, splitStatus, stderrStart } from './status.js'
 import { summarise } from './summary.js'
 import { tidy } from './tidy.js'
 import { condenseStatus } from './views.js'
@@ -44,9 +44,6 @@ export const untouched = (text) => ({
   omittedLines: 0,
 })
 
-/** @param {string} [command] */
-export const asksToSee = (command = '') => intentOf(command).view !== undefined
-
 /**
  * @param {string} text
  * @param {boolean} strips
@@ -55,13 +52,15 @@ export const asksToSee = (command = '') => intentOf(command).view !== undefined
 function clean(text, strips, asked) {
   if (!strips) return { cleaned: text, redrawnChars: 0 }
   const plain = stripAnsi(text)
-  const cleaned = asked || plain.startsWith('diff --git ') ? plain : collapseRedraws(plain)
+  // What was asked for is on stdout; a progress bar on stderr still goes.
+  const exactChars = (asked || plain.startsWith('diff --git ')) && plain.includes('\r') ? stderrStart(plain) : 0
+  const cleaned = plain.slice(0, exactChars) + collapseRedraws(plain.slice(exactChars))
   return { cleaned, redrawnChars: plain.length - cleaned.length }
 }
 
 /** @type {(text: string, request: Request) => string} */
-export const cleanOnly = (text, { tool, command, settings }) =>
-  clean(text.toWellFormed(), limitsFor(tool, settings, false).stripAnsi, asksToSee(command)).cleaned
+export const cleanOnly = (text, { tool, command = '', settings }) =>
+  clean(text.toWellFormed(), limitsFor(tool, settings, false).stripAnsi, intentOf(command).view !== undefined).cleaned
 
 /**
  * Plans within a threshold, and again within less for as long as the host would cut the outcome.
@@ -89,11 +88,9 @@ function planText(text, redrawnChars, job, saved, budget) {
   const { body, status } = splitStatus(text)
   const { semanticReducers, spillover } = job.settings
   const savesFolds = spillover.onSemanticReduction
-  const room =
-    budget === undefined
-      ? 0
-      : budget - status.length - banner(text.length + redrawnChars, text.length, saved()).length - 1
-  let out = budget === undefined ? tidy(body, job, true) : shorten(body, job, room)
+  const widestBanner = () => banner(text.length + redrawnChars, text.length, saved()).length
+  let out =
+    budget === undefined ? tidy(body, job, true) : shorten(body, job, budget - status.length - widestBanner() - 1)
   const omittedChars = (out?.omittedChars ?? 0) + redrawnChars
   const saving = body.length - (out?.text ?? body).length + redrawnChars - MIN_SAVING
   if (omittedChars > 0 && (budget !== undefined || saving >= MIN_BANNER_CHARS)) {
@@ -117,8 +114,9 @@ function planText(text, redrawnChars, job, saved, budget) {
   if (out && out.omittedChars > 0) out = budget === undefined ? tidy(body, job, false) : undefined
   const tidied = (out?.text ?? body) + status
   const final = semanticReducers.enabled && semanticReducers.git && !job.intent.view ? condenseStatus(tidied) : tidied
-  if (final.length === text.length) return untouched(text)
-  return { ...untouched(final), reducer: out?.reducer ?? 'git', semanticReduced: true }
+  const outcome = untouched(final)
+  outcome.needsSaving = redrawnChars > 0 && savesFolds
+  return final.length === text.length ? outcome : { ...outcome, reducer: out?.reducer ?? 'git', semanticReduced: true }
 }
 
 /**

@@ -24,7 +24,9 @@ const reportsFailure = (summary) => /fail|\d errors?\b|errors?[:= ]+\d/i.test(su
  */
 export function tidy(text, job, marked) {
   const { intent, settings, limits, command } = job
-  if (job.failed || limits.isPage || !settings.semanticReducers.enabled) return undefined
+  // A run chained with a file read has that read's threshold, but is long by its own.
+  const heedsDoubt = !(intent.runs && text.length > limits.runThreshold)
+  if ((job.failed && heedsDoubt) || limits.isPage || !settings.semanticReducers.enabled) return undefined
   /** @type {Part[]} */
   let parts
   /** @type {Reducer | undefined} */
@@ -39,7 +41,7 @@ export function tidy(text, job, marked) {
     parts = partsOf(segments)
     const fails = (/** @type {Part} */ part) =>
       part.kind >= Kind.error || (part.kind === Kind.summary && reportsFailure(part.firstLine(text)))
-    if (parts.some(fails)) return undefined
+    if (heedsDoubt && parts.some(fails)) return undefined
     const may = permission(text, parts, rules, job, false)
     foldNoise(text, parts, (part) => (marked || part.kind === Kind.boilerplate) && may(part))
     keepVerdict(text, parts, rules)
