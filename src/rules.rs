@@ -43,7 +43,7 @@ pub struct Rule {
     pub kind: Kind,
     pub family: String,
     pattern: String,
-    file: usize,
+    pub file: usize,
     opens: bool,
     closes: bool,
     contiguous: bool,

@@ -13,6 +13,8 @@ const MANY_LINES: u32 = 8;
 /// The first copy of a diagnostic and ten more, for their places, are segments of their own.
 const MANY_COPIES: u32 = 11;
 const MANY_VARIANTS: u32 = 400;
+/// Past this many segments, runs that differ a little are joined, to leave room for evidence.
+const CROWDED: usize = 2500;
 const MAX_BLOCK_LINES: u32 = 60;
 /// These bound the answer's size whatever the text. Errors get the most room, and those of a new kind still more.
 const MAX_SEGMENTS: [usize; 3] = [10_000, 20_000, 30_000];
@@ -109,7 +111,7 @@ impl<'a, U: Unit> Segmenter<'a, U> {
             next.may_be_odd = self.shapes.may_be_odd(next.shape);
         }
         let is_ordinary = |one: &Segment| one.kind == Kind::Text && one.rank == 0 && !one.may_be_odd;
-        let is_crowded = self.segments.len() > MAX_SEGMENTS[0] / 4;
+        let is_crowded = self.segments.len() > CROWDED;
         // Indented lines stay apart while there is room, since any of them may turn out to be a suite's title.
         let is_like = |last: &Segment| is_crowded || (next.indent == 0 && last.shape[0] == next.shape[0]);
         match self.segments.last_mut() {
@@ -120,7 +122,9 @@ impl<'a, U: Unit> Segmenter<'a, U> {
 
     /// Headings go with the noise under them, and so do the indented titles of suites.
     fn add_noise(&mut self, mut next: Segment) {
-        let mut indent = if next.kind == Kind::Pass { next.indent } else { 0 };
+        // Only a runner that we know lays titles out so; in another's output the line may be something a test printed.
+        let is_known = next.rule.is_some_and(|rule| self.rules.rules[rule].file > 0);
+        let mut indent = if next.kind == Kind::Pass && is_known { next.indent } else { 0 };
         while let Some(last) = self.segments.last() {
             let is_title = last.kind == Kind::Text && last.count == 1 && last.indent > 0 && last.indent + 2 == indent;
             if !is_title && last.kind != Kind::Heading {
@@ -162,7 +166,11 @@ impl<'a, U: Unit> Segmenter<'a, U> {
     }
 
     /// Adds lines to the last segment if it is of their kind and family.
-    fn extend(&mut self, next: Segment) {
+    fn extend(&mut self, mut next: Segment) {
+        if next.kind == Kind::Copies && self.segments.len() > CROWDED {
+            next.kind = Kind::Repeat;
+        }
+
         let family = |segment: &Segment| segment.rule.map(|rule| &self.rules.rules[rule].family);
         match self.segments.last_mut() {
             Some(last) if last.kind == next.kind && (last.rule == next.rule || family(last) == family(&next)) => {
@@ -234,8 +242,8 @@ mod tests {
     use super::*;
 
     fn kinds(text: &str) -> Vec<(Kind, u32)> {
-        let rule = |kind, pattern| serde_json::json!({ "kind": kind, "pattern": pattern, "family": "test", "file": 0, "opens": false, "closes": false, "contiguous": false });
-        let json = serde_json::json!([rule("pass", "^ *ok "), rule("error", "error")]).to_string();
+        let rule = |kind, pattern, file| serde_json::json!({ "kind": kind, "pattern": pattern, "family": "test", "file": file, "opens": file > 0, "closes": false, "contiguous": false });
+        let json = serde_json::json!([rule("error", "error", 0), rule("pass", "^ *ok ", 1)]).to_string();
         let segments = segment(text.as_bytes(), &mut RuleSet::parse(&json).unwrap(), vec![]);
         segments.iter().map(|segment| (segment.kind, segment.line)).collect()
     }
@@ -248,6 +256,6 @@ mod tests {
 
     #[test]
     fn the_answer_stays_small_whatever_the_text() {
-        assert!(kinds(&"a\nerror 1\nb 2\n".repeat(100_000)).len() < 50);
+        assert!(kinds(&"a\nerror 1\nb 2\n".repeat(100_000)).len() < CROWDED + 5);
     }
 }

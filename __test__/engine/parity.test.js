@@ -98,6 +98,7 @@ test('segments agree on every captured output, with LF and with CRLF', () => {
 })
 
 test('segments agree where there is no room for more', () => {
+  same((engine) => fields(engine.segment('a\nerror 1\nb 2\n'.repeat(5000), rules, [])))
   const text = Array.from(
     { length: 160_000 },
     (_, at) => [`error: ${word(at)}x`, `  ${word(at)}`, `warning: a ${word(at)}x`, `${word(at)}: y`][at % 4],

@@ -90,6 +90,22 @@ test('failures that differ only in their numbers all stay while they fit', () =>
   assert.ok(shown(`${passing.repeat(6)}${failures}[exit code: 1]`).includes(failures))
 })
 
+test('errors that differ in a name all stay while the threshold has room', () => {
+  const out = shown(
+    lines(2000, (at) => (at < 900 || at >= 1100 ? `step ${at} fine` : `ERROR E${at}: module_${at} exploded`)),
+  )
+  assert.equal(out.match(/^ERROR/gm).length, 200)
+})
+
+test('what a test printed stays, also where it looks like a title, and so does an error in a table', () => {
+  const run = lines(500, (at) => (at % 50 ? `    ✓ ${word(at)} works as it should` : `  printed ${word(at)}`))
+  assert.equal(shown(`${run}490 passed\n`, 'npm test').match(/printed/g).length, 10)
+  assert.match(
+    shown(lines(900, (at) => ` ${at} | ${word(at)} | ${at === 400 ? 'error: disk' : 'done'}`)),
+    /error: disk/,
+  )
+})
+
 test('a noisy stream never crowds out the other, and the host’s notices survive', () => {
   const notice = '[output truncated; full output: /tmp/out.log]'
   const out = shown(

@@ -19,6 +19,7 @@ const MIN_REPEATS_IN_FAILURE = 12
 const MAX_FAILURE_LINES = 80
 const PLACE = /(?<![^\s"'(])[^\s"'(]+\.\w{1,9}(?::\[?\d+(?:[:,]\d+\]?)?|\(\d+,\d+\))/
 export const BARE_PLACE = /^ *(\d+:\d+) /
+const NUMBER = /\S*[:,]\d+[:)\]]*(?= )|\b(?:\d\w*|[\da-f]{7,})\b|[ _=-]/g
 const PACKAGE = /(?:@[\w.-]{1,99}\/)?[\w.-]{1,99}@[\w.^~-]+/
 
 /**
@@ -128,7 +129,12 @@ function foldVariants(text, parts, budget) {
   for (const variants of templates.values()) {
     const roomChars = budget / (variants[0].kind === Kind.warning ? 8 : 2)
     if (variants.reduce((sum, part) => sum + part.end - part.start, 0) <= roomChars) continue
-    const keepsHeads = variants.reduce((sum, part) => sum + part.firstLine(text).length + 25, 0) <= roomChars
+    // Digits within a name, as in `test_12` or `E0308`, tell errors apart; the cut ranks those if they do not fit.
+    const [one, other] = variants.map((part, at) =>
+      at < 2 ? part.firstLine(text).slice(0, 400).replace(NUMBER, '') : '',
+    )
+    const isNamed = variants[0].kind >= Kind.error && one !== other
+    const keepsHeads = isNamed || variants.reduce((sum, part) => sum + part.firstLine(text).length + 25, 0) <= roomChars
     for (const part of variants) part.hide().show(text, 'first', Number(keepsHeads || part === variants.at(-1)))
     if (!keepsHeads) variants[0].note = `more like ${quote(text, variants[0])}`
   }
@@ -219,8 +225,9 @@ export function foldRepeats(text, parts, may, foldsLogs, budget) {
     } else if (part.kind === Kind.frame && part.count >= MIN_FRAMES && may(part)) {
       // The innermost frame is the one beside the error: after it in most languages, before it in Python.
       part.hide()
-      if (text.startsWith('  File', part.start)) part.show(text, 'last', next?.kind >= Kind.error ? 2 : 0)
-      else part.show(text, 'first', Number(parts[index - 1]?.kind >= Kind.error))
+      if (text.startsWith('  File', part.start))
+        part.show(text, 'last', next?.kind >= Kind.error && next.isWhole ? 2 : 0)
+      else part.show(text, 'first', Number(parts[index - 1]?.kind >= Kind.error && parts[index - 1].isWhole))
     }
   }
 }

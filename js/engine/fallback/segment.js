@@ -10,6 +10,7 @@ import { withinTime } from './timeout.js'
 const NO_SHAPE = [0, 0, 0]
 const MANY_COPIES = 11
 const MANY_VARIANTS = 400
+const CROWDED = 2500
 const MAX_BLOCK_LINES = 60
 const MAX_SEGMENTS = [10_000, 20_000, 30_000]
 
@@ -92,14 +93,14 @@ class Segmenter {
       next.mayBeOdd = this.shapes.mayBeOdd(next.shape)
     }
     const last = this.segments.at(-1)
-    const isLike = this.segments.length > MAX_SEGMENTS[0] / 4 || (next.indent === 0 && last?.shape[0] === next.shape[0])
+    const isLike = this.segments.length > CROWDED || (next.indent === 0 && last?.shape[0] === next.shape[0])
     if (last && isLike && isOrdinary(next) && isOrdinary(last)) last.count++
     else this.push(next, 0)
   }
 
   /** @param {Draft} next */
   addNoise(next) {
-    let indent = next.kind === Kind.pass ? next.indent : 0
+    let indent = next.kind === Kind.pass && this.rules[next.rule].file > 0 ? next.indent : 0
     for (let last = this.segments.at(-1); last; last = this.segments.at(-1)) {
       const isTitle = last.kind === Kind.text && last.count === 1 && last.indent > 0 && last.indent + 2 === indent
       if (!isTitle && last.kind !== Kind.heading) break
@@ -139,7 +140,7 @@ class Segmenter {
 
   /** @type {(next: Draft, kind: number) => void} */
   repeat(next, kind) {
-    next.kind = kind
+    next.kind = this.segments.length > CROWDED ? Kind.repeat : kind
     next.rule = -1
     this.extend(next)
   }
