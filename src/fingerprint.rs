@@ -3,6 +3,7 @@
 use crate::unit::Unit;
 
 pub const SEED: u32 = 0x811c_9dc5;
+const MAX_SHAPE_UNITS: usize = 1000;
 const PUNCTUATION: &[u8] = b":=()[]{}<>|\"'/,!#%*@+";
 
 #[inline(always)]
@@ -102,6 +103,7 @@ pub fn shape<U: Unit>(seed: u32, line: &[U]) -> [u32; 3] {
         }
         marks
     };
+    let line = &line[..line.len().min(MAX_SHAPE_UNITS)];
     let marks = mix(seed, line.iter().fold(0, |marks, unit| marks | MARKS[usize::from(unit.narrow())]));
     let words = || {
         let is_digit = |unit: &U| unit.narrow().is_ascii_digit();

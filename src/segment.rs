@@ -157,7 +157,7 @@ impl<'a, U: Unit> Segmenter<'a, U> {
         if head.rank >= MANY_VARIANTS {
             return self.overflow(head);
         }
-        head.kin = self.shapes.add(shape(head.kind as u32, message)[2]);
+        head.kin = if head.rank > 0 { head.rank } else { self.shapes.add(shape(head.kind as u32, message)[2]) };
         let (index, room) = (self.segments.len(), if head.kin == 0 { 2 } else { usize::from(is_error) });
         if index < MAX_SEGMENTS[room] {
             self.variants.insert((head.template, variant), index);

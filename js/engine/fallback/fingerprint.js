@@ -1,4 +1,5 @@
 export const SEED = 0x811c9dc5 | 0
+const MAX_SHAPE_UNITS = 1000
 const DIGIT = 1
 const LETTER = 2
 const CLASSES = new Uint8Array(0x10000).fill(DIGIT, 48, 58).fill(LETTER, 65, 91).fill(LETTER, 97, 123)
@@ -53,8 +54,13 @@ export function aroundPlace(line) {
 }
 
 /** @type {(seed: number, line: string) => number[]} */
-export function shape(seed, line) {
-  let [bits, start, hasDigit, first, last] = [0, 0, false, '', '']
+export function shape(seed, whole) {
+  const line = whole.slice(0, MAX_SHAPE_UNITS)
+  let bits = 0
+  let start = 0
+  let hasDigit = false
+  let first = ''
+  let last = ''
   for (let at = 0; at <= line.length; at++) {
     const unit = at < line.length ? line.charCodeAt(at) : 0
     if (CLASSES[unit] === DIGIT) hasDigit = true

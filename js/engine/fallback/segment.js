@@ -128,7 +128,7 @@ class Segmenter {
     }
     head.rank = this.templates.add(head.template)
     if (head.rank >= MANY_VARIANTS) return this.overflow(head)
-    head.kin = this.shapes.add(shape(head.kind, message)[2])
+    head.kin = head.rank || this.shapes.add(shape(head.kind, message)[2])
     head.first = this.segments.length
     head.total = 1
     const room = head.kin === 0 ? 2 : Number(head.kind >= Kind.error)
