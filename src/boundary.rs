@@ -73,7 +73,7 @@ pub fn read_narrowed<T>(env: &Env, text: JsString, wide: bool, work: impl FnOnce
     }
     read(env, text, |units: &mut [u16]| {
         with_buffer(|bytes| {
-            bytes.extend(units.iter().map(|unit| unit.narrow()));
+            u16::narrow_all(units, bytes);
             work(bytes)
         })
     })

@@ -11,9 +11,10 @@ pub fn mix(hash: u32, value: u32) -> u32 {
     (hash ^ value).wrapping_mul(0x0100_0193)
 }
 
+/// Half the latency of `mix`, and good enough within a word or a line.
 #[inline(always)]
-fn mix_unit<U: Unit>(hash: u32, unit: U) -> u32 {
-    mix(hash, u32::from(unit.into()))
+fn add<U: Unit>(sum: u32, unit: U) -> u32 {
+    sum.wrapping_mul(65).wrapping_add(u32::from(unit.into()))
 }
 
 pub fn is_space<U: Unit>(unit: &U) -> bool {
@@ -22,7 +23,7 @@ pub fn is_space<U: Unit>(unit: &U) -> bool {
 
 /// Everything but spacing.
 pub fn exact<U: Unit>(hash: u32, line: &[U]) -> u32 {
-    line.iter().fold(hash, |hash, unit| if is_space(unit) { hash } else { mix_unit(hash, *unit) })
+    mix(hash, line.iter().fold(0, |sum, unit| if is_space(unit) { sum } else { add(sum, *unit) }))
 }
 
 const DIGIT: u8 = 1;
@@ -46,13 +47,13 @@ pub fn template<U: Unit>(mut hash: u32, line: &[U]) -> u32 {
     for &unit in line {
         let class = CLASSES[usize::from(unit.narrow())];
         if class != 0 {
-            (word, classes) = (word.wrapping_mul(65).wrapping_add(u32::from(unit.into())), classes | class);
+            (word, classes) = (add(word, unit), classes | class);
             continue;
         }
         hash = end_word(hash, word, classes);
         (word, classes) = (0, 0);
         if !is_space(&unit) {
-            hash = mix_unit(hash, unit);
+            hash = mix(hash, u32::from(unit.into()));
         }
     }
     end_word(hash, word, classes)

@@ -1,5 +1,6 @@
 //! The native engine's bindings. js/engine/native.js calls them; `wide` says that a string has units above 255.
 
+mod automaton;
 #[cfg(feature = "node")]
 mod boundary;
 mod census;

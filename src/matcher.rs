@@ -1,14 +1,9 @@
 //! Finds the first of a list of patterns that matches a line, in one linear pass over its code units.
 
+use crate::automaton::{Automaton, Found};
 use crate::unit::Unit;
-use regex_automata::hybrid::dfa::{Cache, DFA};
-use regex_automata::nfa::thompson::{self, WhichCaptures};
-use regex_automata::util::{start, syntax};
-use regex_automata::{Anchored, Input};
 use std::fmt::Write;
 
-const MAX_CACHE_BYTES: usize = 8 << 20;
-const MAX_NFA_BYTES: usize = 1 << 20;
 /// What JavaScript's `\s` matches beyond ASCII.
 const WIDE_SPACES: &str = "\u{a0}\u{1680}\u{2000}\u{2001}\u{2002}\u{2003}\u{2004}\u{2005}\u{2006}\u{2007}\u{2008}\u{2009}\u{200a}\u{2028}\u{2029}\u{202f}\u{205f}\u{3000}\u{feff}";
 const UNNAMED: u8 = 0x80;
@@ -60,8 +55,7 @@ pub struct Line {
 impl Line {
     #[inline]
     pub fn set<U: Unit>(&mut self, units: &[U]) {
-        self.bytes.clear();
-        self.bytes.extend(units.iter().map(|unit| unit.narrow()));
+        U::narrow_all(units, &mut self.bytes);
         self.beyond_ascii.clear();
         let mut at = 0;
         while !self.bytes[at..].is_ascii() {
@@ -74,83 +68,12 @@ impl Line {
     }
 }
 
-/// A pattern's index, and the end of its match.
-pub type Found = (usize, usize);
-
-/// Some of a matcher's patterns, as an automaton that is built state by state as lines need it.
-struct Automaton {
-    patterns: Vec<usize>,
-    dfa: DFA,
-    cache: Cache,
-}
-
-impl Automaton {
-    fn new(patterns: Vec<(usize, String)>) -> Result<Option<Self>, String> {
-        if patterns.is_empty() {
-            return Ok(None);
-        }
-        let (patterns, sources): (Vec<_>, Vec<_>) = patterns.into_iter().unzip();
-        let nfa = thompson::Config::new().utf8(false).which_captures(WhichCaptures::None);
-        let dfa = DFA::builder()
-            .configure(DFA::config().cache_capacity(MAX_CACHE_BYTES).skip_cache_capacity_check(true))
-            .syntax(syntax::Config::new().unicode(false).utf8(false).dot_matches_new_line(true))
-            .thompson(nfa.nfa_size_limit(Some(MAX_NFA_BYTES)))
-            .build_many(&sources)
-            .map_err(|error| format!("a pattern is too large or not supported ({error})"))?;
-        Ok(Some(Self { patterns, cache: dfa.create_cache(), dfa }))
-    }
-
-    /// A quick no for patterns that may match anywhere. Each step waits on the one before, so this walks stretches of
-    /// the line side by side. They overlap: one that is in the state in which the one before it ended has caught up.
-    #[inline]
-    fn surely_misses(&mut self, line: &[u8]) -> bool {
-        const LANES: usize = 4;
-        const OVERLAP: usize = 6;
-        let Some(stride) = line.len().checked_sub(OVERLAP).map(|rest| rest / LANES).filter(|&stride| stride >= OVERLAP)
-        else {
-            return false;
-        };
-        let Self { dfa, cache, .. } = self;
-        let Ok(start) = dfa.start_state(cache, &start::Config::new().anchored(Anchored::Yes)) else { return false };
-        let resets = cache.clear_count();
-        // None at a match, or if building a new state has reset the cache, which voids the other states.
-        let mut step = |state, byte| {
-            let next = dfa.next_state_untagged(cache, state, byte);
-            if !next.is_tagged() {
-                return Some(next);
-            }
-            dfa.next_state(cache, state, byte).ok().filter(|next| !next.is_tagged() && cache.clear_count() == resets)
-        };
-        let lanes: [&[u8]; LANES] = std::array::from_fn(|lane| &line[lane * stride..][..stride + OVERLAP]);
-        let (mut states, mut joins) = ([start; LANES], [start; LANES]);
-        for at in 0..stride + OVERLAP {
-            if at == OVERLAP {
-                joins = states;
-            }
-            for (state, lane) in states.iter_mut().zip(lanes) {
-                let Some(next) = step(*state, lane[at]) else { return false };
-                *state = next;
-            }
-        }
-        let last =
-            line[LANES * stride + OVERLAP..].iter().try_fold(states[LANES - 1], |state, &byte| step(state, byte));
-        states[..LANES - 1] == joins[1..]
-            && last.is_some_and(|last| dfa.next_eoi_state(cache, last).is_ok_and(|end| !end.is_match()))
-    }
-
-    #[inline]
-    fn first(&mut self, line: &[u8]) -> Option<Found> {
-        let found = self.dfa.try_search_fwd(&mut self.cache, &Input::new(line).anchored(Anchored::Yes));
-        let found = found.expect("the automaton has no quit bytes and no limit on cache resets")?;
-        Some((self.patterns[found.pattern()], found.offset()))
-    }
-}
-
 /// Patterns that start with `^` and those that do not run apart: together, their states would multiply.
 pub struct Matcher {
     alphabet: Alphabet,
     anchored: Option<Automaton>,
     floating: Option<Automaton>,
+    matched_last: bool,
 }
 
 impl Matcher {
@@ -164,7 +87,12 @@ impl Matcher {
                 None => floating.push((index, format!(".*?(?:{source})"))),
             }
         }
-        Ok(Self { alphabet, anchored: Automaton::new(anchored)?, floating: Automaton::new(floating)? })
+        Ok(Self {
+            alphabet,
+            anchored: Automaton::new(anchored)?,
+            floating: Automaton::new(floating)?,
+            matched_last: false,
+        })
     }
 
     #[inline]
@@ -175,11 +103,13 @@ impl Matcher {
         let bytes = &line.bytes;
         let at_start = self.anchored.as_mut().and_then(|automaton| automaton.first(bytes));
         let may_win = |automaton: &&mut Automaton| at_start.is_none_or(|found| automaton.patterns[0] < found.0);
-        let anywhere = self
-            .floating
-            .as_mut()
-            .filter(may_win)
-            .and_then(|automaton| if automaton.surely_misses(bytes) { None } else { automaton.first(bytes) });
+        let anywhere = self.floating.as_mut().filter(may_win).and_then(|automaton| {
+            // Matches come in runs, and the quick no is wasted on a line that matches.
+            let found =
+                if !self.matched_last && automaton.surely_misses(bytes) { None } else { automaton.first(bytes) };
+            self.matched_last = found.is_some();
+            found
+        });
         at_start.into_iter().chain(anywhere).min()
     }
 }

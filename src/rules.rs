@@ -1,7 +1,8 @@
 //! Says which rule a line falls under. A tool's rules apply from a line that opens them to one that closes them.
 
+use crate::automaton::Found;
 use crate::fingerprint::is_space;
-use crate::matcher::{Found, Line, Matcher};
+use crate::matcher::{Line, Matcher};
 use crate::unit::{Unit, lines};
 use once_cell::unsync::OnceCell;
 use serde::Deserialize;

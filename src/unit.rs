@@ -4,6 +4,13 @@ pub trait Unit: Copy + Default + PartialEq + From<u8> + Into<u16> {
     /// The offset of the first `ascii` in `text`.
     fn find(text: &[Self], ascii: u8) -> Option<usize>;
 
+    /// Replaces `bytes` with the units, narrowed.
+    #[inline]
+    fn narrow_all(units: &[Self], bytes: &mut Vec<u8>) {
+        bytes.clear();
+        bytes.extend(units.iter().map(|unit| unit.narrow()));
+    }
+
     /// A bit for each of up to 64 units that is `ascii`.
     #[inline(always)]
     fn mask(block: &[Self], ascii: u8) -> u64 {
@@ -27,6 +34,11 @@ pub trait Unit: Copy + Default + PartialEq + From<u8> + Into<u16> {
 }
 
 impl Unit for u8 {
+    #[inline]
+    fn narrow_all(units: &[u8], bytes: &mut Vec<u8>) {
+        units.clone_into(bytes)
+    }
+
     #[inline]
     fn find(text: &[u8], ascii: u8) -> Option<usize> {
         memchr::memchr(ascii, text)

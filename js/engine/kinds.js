@@ -28,13 +28,15 @@ export const Kind = /** @type {const} */ ({
   failure: 20,
 })
 
+export const FAMILIES = /** @type {const} */ (['test', 'git', 'packageManager', 'build', 'lint', 'log'])
+
 /** From this many lines of one template on, they are repeats. */
 export const MANY_LINES = 8
 
 /**
  * @typedef {object} Rule
  * @property {keyof typeof Kind} kind
- * @property {'test' | 'git' | 'packageManager' | 'build' | 'lint' | 'log'} family
+ * @property {typeof FAMILIES[number]} family
  * @property {string} pattern
  * @property {number} file 0 is the general rules
  * @property {boolean} opens

@@ -13,6 +13,7 @@ const FEW_COPIES = 3
 const MAX_PLACES = 10
 const MAX_PLACES_IN_ALL = 40
 const MAX_UNDER_HEADING = 200
+const MARKER_CHARS = 25
 const FIRST_VARIANTS = 3
 /** In a failure's own lines, only a run this long is chatter. */
 const MIN_REPEATS_IN_FAILURE = 12
@@ -68,7 +69,7 @@ export function headingOf(parts, index) {
  */
 function placeOf(text, parts, index) {
   const { start, end } = parts[index]
-  const head = text.slice(start, Math.min(end, start + 400))
+  const head = text.slice(start, Math.min(end, start + 300))
   const bare = BARE_PLACE.exec(head)?.[1]
   if (!bare) return PLACE.exec(head)?.[0]
   const file = parts[headingOf(parts, index)]?.firstLine(text) ?? ''
@@ -130,11 +131,11 @@ function foldVariants(text, parts, budget) {
     const roomChars = budget / (variants[0].kind === Kind.warning ? 8 : 2)
     if (variants.reduce((sum, part) => sum + part.end - part.start, 0) <= roomChars) continue
     // Digits within a name, as in `test_12` or `E0308`, tell errors apart; the cut ranks those if they do not fit.
-    const [one, other] = variants.map((part, at) =>
-      at < 2 ? part.firstLine(text).slice(0, 400).replace(NUMBER, '') : '',
-    )
+    const [one, other = one] = variants
+      .slice(0, 2)
+      .map((part) => part.firstLine(text).slice(0, 400).replace(NUMBER, ''))
     const isNamed = variants[0].kind >= Kind.error && one !== other
-    const keepsHeads = isNamed || variants.reduce((sum, part) => sum + part.firstLine(text).length + 25, 0) <= roomChars
+    const keepsHeads = isNamed || variants.length * (variants[0].firstLine(text).length + MARKER_CHARS) <= roomChars
     for (const part of variants) part.hide().show(text, 'first', Number(keepsHeads || part === variants.at(-1)))
     if (!keepsHeads) variants[0].note = `more like ${quote(text, variants[0])}`
   }

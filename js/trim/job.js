@@ -1,5 +1,5 @@
 // One result's circumstances, and what they let the rules hide.
-import { Kind } from '../engine/kinds.js'
+import { FAMILIES, Kind } from '../engine/kinds.js'
 import { stderrStart } from './status.js'
 
 /** @import { Settings } from '../config/index.js' */
@@ -21,8 +21,8 @@ import { stderrStart } from './status.js'
 
 const PATCH_FILE = /\.(?:diff|patch)\b/
 
-/** @type {(part: Part, rules: Rule[]) => Reducer} */
-const familyOf = (part, rules) => rules[part.rule]?.family ?? 'log'
+/** @type {(part: Part, rules: Rule[]) => Rule['family']} */
+const familyOf = (part, rules) => (part.rule < 0 ? 'log' : rules[part.rule].family)
 
 /** @type {(settings: Settings, family: string) => boolean} */
 export const isOn = ({ semanticReducers }, family) =>
@@ -33,18 +33,15 @@ export const isOn = ({ semanticReducers }, family) =>
  * @type {(parts: Part[], rules: Rule[]) => Reducer | undefined}
  */
 export function mainFamily(parts, rules) {
-  /** @type {Record<string, number>} */
-  const hidden = { test: 0, git: 0, packageManager: 0, build: 0, lint: 0, log: 0 }
-  let main
-  let family = /** @type {Reducer} */ ('log')
+  const hidden = FAMILIES.map(() => 0)
+  let family = /** @type {Rule['family']} */ ('log')
   for (const part of parts) {
     // A run of copies has no rule of its own, and counts with the diagnostic before it.
     if (part.kind !== Kind.copies) family = familyOf(part, rules)
-    if (part.isWhole) continue
-    hidden[family] += part.hideTo - part.hideFrom
-    if (!main || hidden[family] > hidden[main]) main = family
+    hidden[FAMILIES.indexOf(family)] += part.hideTo - part.hideFrom
   }
-  return main
+  const most = Math.max(...hidden)
+  return most > 0 ? FAMILIES[hidden.indexOf(most)] : undefined
 }
 
 /**
@@ -62,7 +59,7 @@ export function permission(text, parts, rules, { intent, settings }, isOver) {
   } else if (onStdout.length > 0) runEnds = onStdout[onStdout.length - 1].start
   return (part) => {
     if (!isOn(settings, familyOf(part, rules))) return false
-    const isGeneral = rules[part.rule]?.file === 0
+    const isGeneral = part.rule >= 0 && rules[part.rule].file === 0
     if (part.start >= runEnds && part.start < stderr && (intent.view || isGeneral || part.count > 0)) return false
     // Under the threshold, lines that only look like a test runner's fold when it also gives its totals.
     return isOver || !isGeneral || summaries.length > 0

@@ -1,7 +1,7 @@
 // The rule file's format: reading one, and refusing a bad one by name.
 import { createRequire } from 'node:module'
 import { checkRules, segment } from '../engine/index.js'
-import { Kind } from '../engine/kinds.js'
+import { FAMILIES, Kind } from '../engine/kinds.js'
 import { portabilityFault, tokensOf } from '../engine/pattern.js'
 
 /** @import { Rule } from '../engine/kinds.js' */
@@ -16,7 +16,7 @@ import { portabilityFault, tokensOf } from '../engine/pattern.js'
 
 export const fs = /** @type {typeof import('node:fs')} */ (createRequire(import.meta.url)('node:fs'))
 const MAX_FILE_BYTES = 256 * 1024
-const FAMILIES = ['test', 'git', 'packageManager', 'build', 'lint', 'log']
+
 const KINDS = Object.keys(Kind).filter((kind) => !['repeat', 'copies', 'overflow'].includes(kind))
 
 /** @type {(match: string) => RuleFile} */

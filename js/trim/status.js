@@ -5,6 +5,7 @@ const MARKER =
   /^(?:\[(?:exit code: |killed by signal: |timed out after |sandbox: |stopped: |still running after |status: |wait: ?|session: ?|lines: ?).*\]$|\(Omitted \d+ bytes\. |The command keeps running in the background\.)/
 const BENIGN = /^(?:\[exit code: 0\]|\[status: completed(?:, exit code: 0)?\]|\[lines:.*|\(Omitted .*|)$/
 const MAY_BE_JSON = /^\s*(?:[{"]|\[\s*[-\d{[\]"tfn]|(?:[-\d][-+\d.eE]*|true|false|null)\s*(?:\[|$))/
+const JSON_LINES = /^\{.*\}\r?\n\{/
 const MAX_MARKERS = 6
 const MAX_MARKER_CHARS = 1000
 export const STDERR = '[stderr]\n'
@@ -44,6 +45,8 @@ export function jsonOf(text) {
   if (!MAY_BE_JSON.test(text)) return undefined
   const { body } = splitStatus(text)
   if (isJson(body)) return body
+  // JSON Lines, however long, are settled by their second line.
+  if (JSON_LINES.test(body.slice(0, 2000))) return undefined
   const stdout = body.slice(0, stderrStart(body))
   return stdout.length < body.length && isJson(stdout) ? stdout : undefined
 }

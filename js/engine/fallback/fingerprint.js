@@ -9,32 +9,40 @@ for (const [bit, mark] of [...':=()[]{}<>|"\'/,!#%*@+'].entries()) MARKS[mark.ch
 /** @type {(hash: number, value: number) => number} */
 export const mix = (hash, value) => Math.imul(hash ^ value, 0x01000193)
 
+/** @type {(sum: number, unit: number) => number} */
+const add = (sum, unit) => (Math.imul(sum, 65) + unit) | 0
+
 /** @type {(hash: number, line: string) => number} */
 export function exact(hash, line) {
+  let sum = 0
   for (let at = 0; at < line.length; at++) {
     const unit = line.charCodeAt(at)
-    if (unit > 32) hash = mix(hash, unit)
+    if (unit > 32) sum = add(sum, unit)
   }
-  return hash
+  return mix(hash, sum)
 }
 
 /** @type {(hash: number, line: string) => number} */
 export function template(hash, line) {
   let word = 0
   let classes = 0
-  for (let at = 0; at <= line.length; at++) {
-    const unit = at < line.length ? line.charCodeAt(at) : 0
-    if (CLASSES[unit] !== 0) {
-      word = (Math.imul(word, 65) + unit) | 0
-      classes |= CLASSES[unit]
+  for (let at = 0; at < line.length; at++) {
+    const unit = line.charCodeAt(at)
+    const type = CLASSES[unit]
+    if (type !== 0) {
+      word = add(word, unit)
+      classes |= type
       continue
     }
-    if (classes !== 0) hash = mix(hash, classes === LETTER ? word : 0)
+    hash = endWord(hash, word, classes)
     word = classes = 0
     if (unit > 32) hash = mix(hash, unit)
   }
-  return hash
+  return endWord(hash, word, classes)
 }
+
+/** @type {(hash: number, word: number, classes: number) => number} */
+const endWord = (hash, word, classes) => (classes === 0 ? hash : mix(hash, classes === LETTER ? word : 0))
 
 /** @param {string} line */
 export function unpadded(line) {

@@ -1,4 +1,4 @@
-// The JavaScript engine. Each file here is the twin of the one in src/ with its name, which explains it.
+// The JavaScript engine. A file here is the twin of the one in src/ with its name, which explains it.
 import { createRequire } from 'node:module'
 
 export { collapseRedraws, stripAnsi } from './clean.js'
