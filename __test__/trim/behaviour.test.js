@@ -24,6 +24,11 @@ test('cleaning keeps a link’s text, a redrawn line’s last state and CRLF', (
   assert.equal(shown('\x1b[1mx', 'make', { stripAnsi: false }), '\x1b[1mx')
 })
 
+test('a banner for redrawn lines never pushes a result over its threshold', () => {
+  const last = 'x'.repeat(9990)
+  assert.equal(shown(`${'1%\r'.repeat(900)}${last}`), last)
+})
+
 test('a runner is recognised under any wrapper, and its family stays off under any', () => {
   const wrappers = [
     'npm test',
@@ -210,6 +215,7 @@ test('a clean status is one line, and a dirty one loses only its hints', () => {
 test('no cut falls inside a character, and no lone surrogate leaves', () => {
   for (let size = 900; size < 906; size++)
     assert.ok(shown(`a${'😀'.repeat(9000)}`, 'x', { thresholdChars: size }).isWellFormed())
+  assert.equal(shown('\ud83d\x1b7\ude00'), '\ufffd\ufffd')
   for (const tool of ['bash', 'read']) assert.equal(shown('a\ud83d', undefined, undefined, tool), 'a\ufffd')
   assert.match(shown(`${'数据'.repeat(9000)}错误：磁盘已满${'数据'.repeat(9000)}`), /^.*\n数据.*错误：磁盘已满.*数据$/)
 })

@@ -51,7 +51,8 @@ export const untouched = (text) => ({
  */
 function clean(text, strips, asked) {
   if (!strips) return { cleaned: text, redrawnChars: 0 }
-  const plain = stripAnsi(text)
+  // Lone halves on either side of a sequence would otherwise join into a character that was never printed.
+  const plain = text.includes('\x1b') ? stripAnsi(text.toWellFormed()) : text
   // What was asked for is on stdout; a progress bar on stderr still goes.
   const exactChars = (asked || plain.startsWith('diff --git ')) && plain.includes('\r') ? stderrStart(plain) : 0
   const cleaned = plain.slice(0, exactChars) + collapseRedraws(plain.slice(exactChars))
@@ -98,7 +99,9 @@ function planText(text, redrawnChars, job, saved, budget) {
     const omittedLines = out?.omittedLines ?? 0
     const top = banner(omittedChars, omittedLines, needsSaving ? saved() : undefined)
     const shortened = top + (out?.text ?? body) + status
-    if (budget === undefined ? saving >= top.length : shortened.length < text.length + redrawnChars) {
+    if (
+      budget === undefined ? saving >= top.length && job.fits(shortened) : shortened.length < text.length + redrawnChars
+    ) {
       return {
         text: shortened,
         reducer: out?.reducer ?? 'clean',
@@ -139,7 +142,7 @@ function planResult(text, request) {
   const asked = intent.view !== undefined || text.startsWith('diff --git ')
   const limits = limitsFor(tool, settings, asked)
   const failed = request.failed === true || splitStatus(text).failed
-  const job = { command, intent, settings, limits, failed, lineOffset: 0 }
+
   /** @type {[Saved | undefined] | undefined} */
   let place
   const saved = () => {
@@ -149,14 +152,17 @@ function planResult(text, request) {
   /** @param {string} candidate */
   const overflows = (candidate) => overflow !== undefined && overflow(candidate) > 1
 
+  /** @param {string} candidate */
+  const fits = (candidate) => candidate.length <= limits.threshold && !overflows(candidate)
+  const job = { command, intent, settings, limits, failed, fits, lineOffset: 0 }
+
   const { mode } = settings.structuredOutput
   const json = mode === 'off' || text.length > MAX_READ_CHARS ? undefined : jsonOf(text)
   const rest = json === undefined ? text : text.slice(json.length)
   const { cleaned, redrawnChars } = clean(rest, limits.stripAnsi, asked)
 
   if (json === undefined) {
-    const fits = cleaned.length <= limits.threshold && !overflows(cleaned)
-    const outcome = fits
+    const outcome = fits(cleaned)
       ? planText(cleaned, redrawnChars, job, saved)
       : underCap(limits.threshold, request, (budget) => planText(cleaned, redrawnChars, job, saved, budget))
     if (outcome.reducer === 'none' && outcome.text.length < text.length) outcome.reducer = 'clean'

@@ -15,6 +15,7 @@ import { stderrStart } from './status.js'
  * @property {Settings} settings
  * @property {Limits} limits
  * @property {boolean} failed
+ * @property {(text: string) => boolean} fits within the threshold and the host's cap
  * @property {number} lineOffset
  */
 /** @typedef {import('./render.js').Rendered & { reducer: Reducer, folded: boolean, wasCut: boolean }} Shortened */
