@@ -210,6 +210,7 @@ export function foldRepeats(text, parts, may, foldsLogs, budget) {
   let isHeadingNeeded = false
   for (let index = parts.length - 1; index >= 0; index--) {
     const part = parts[index]
+    if (part.kind < Kind.frame) continue
     const next = parts[index + 1]
     if (part.kind >= Kind.summary && part.showsStart) isHeadingNeeded = part.kind >= Kind.warning
     else if (

@@ -50,8 +50,12 @@ export function mainFamily(parts, rules) {
  * @type {(text: string, parts: Part[], rules: Rule[], job: Job, isOver: boolean) => (part: Part) => boolean}
  */
 export function permission(text, parts, rules, { intent, settings }, isOver) {
+  const on = FAMILIES.filter((family) => isOn(settings, family))
+  /** @param {Part} part */
+  const isSwitchedOn = (part) => on.length === FAMILIES.length || on.includes(familyOf(part, rules))
+  if (isOver) return isSwitchedOn
   const summaries = parts.filter((part) => part.kind === Kind.summary)
-  const stderr = intent.chained && !isOver ? stderrStart(text) : 0
+  const stderr = intent.chained ? stderrStart(text) : 0
   const onStdout = summaries.filter((part) => part.start < stderr)
   let runEnds = Infinity
   if (intent.view) {
@@ -59,11 +63,11 @@ export function permission(text, parts, rules, { intent, settings }, isOver) {
     runEnds = reportsOnStdout ? onStdout[0].start : 0
   } else if (onStdout.length > 0) runEnds = onStdout[onStdout.length - 1].start
   return (part) => {
-    if (!isOn(settings, familyOf(part, rules))) return false
+    if (!isSwitchedOn(part)) return false
     const isGeneral = part.rule >= 0 && rules[part.rule].file === 0
     if (part.start >= runEnds && part.start < stderr && (intent.view || isGeneral || part.count > 0)) return false
     // Under the threshold, lines that only look like a test runner's fold when it also gives its totals.
-    return isOver || !isGeneral || summaries.length > 0
+    return !isGeneral || summaries.length > 0
   }
 }
 
@@ -72,12 +76,10 @@ export function permission(text, parts, rules, { intent, settings }, isOver) {
  * @type {(text: string, parts: Part[], rules: Rule[]) => void}
  */
 export function keepVerdict(text, parts, rules) {
-  const isSilentRun = !parts.some((part) => part.kind === Kind.summary)
   for (let index = 0; index < parts.length; index++) {
     const part = parts[index]
-    const endsStream = (parts[index + 1]?.kind ?? Kind.status) === Kind.status
-    if (endsStream && part.kind === Kind.progress && (isSilentRun || rules[part.rule].file === 0))
-      part.show(text, 'last', 1)
+    if (part.kind !== Kind.progress || (index + 1 < parts.length && parts[index + 1].kind !== Kind.status)) continue
+    if (rules[part.rule].file === 0 || !parts.some(({ kind }) => kind === Kind.summary)) part.show(text, 'last', 1)
   }
 }
 
