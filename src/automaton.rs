@@ -63,10 +63,11 @@ impl Automaton {
         // None at a match, or if building a new state has reset the cache, which voids the other states.
         let mut step = |state, byte| {
             let next = dfa.next_state_untagged(cache, state, byte);
-            if !next.is_tagged() {
-                return Some(next);
+            if next.is_tagged() {
+                build_state(dfa, cache, state, byte).filter(|_| cache.clear_count() == resets)
+            } else {
+                Some(next)
             }
-            dfa.next_state(cache, state, byte).ok().filter(|next| !next.is_tagged() && cache.clear_count() == resets)
         };
         let lanes: [&[u8]; LANES] = std::array::from_fn(|lane| &line[lane * stride..][..stride + OVERLAP]);
         let (mut states, mut joins) = ([start; LANES], [start; LANES]);
@@ -86,12 +87,12 @@ impl Automaton {
     }
 
     #[inline]
-    pub fn first(&mut self, line: &[u8]) -> Option<Found> {
+    pub fn first<const ANCHORED: bool>(&mut self, line: &[u8]) -> Option<Found> {
         let mut state = self.start();
         let Self { patterns, dfa, cache, .. } = self;
         let (mut found, mut at) = (None, 0);
         while at < line.len() {
-            if !state.is_tagged() {
+            if ANCHORED && !state.is_tagged() {
                 // Within `.*` or `\S+` the state stays the same, and such steps need not wait on each other.
                 let stays = |&&byte: &&u8| dfa.next_state_untagged(cache, state, byte) == state;
                 at += line[at..line.len() - 1].iter().take_while(stays).count();
@@ -111,6 +112,13 @@ impl Automaton {
     }
 }
 
+/// The state after `byte`, built if need be, unless it is a match.
+#[cold]
+#[inline(never)]
+fn build_state(dfa: &DFA, cache: &mut Cache, state: LazyStateID, byte: u8) -> Option<LazyStateID> {
+    dfa.next_state(cache, state, byte).ok().filter(|next| !next.is_tagged())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -127,7 +135,7 @@ mod tests {
         };
         while automaton.cache.clear_count() < 2 {
             let line: Vec<u8> = (0..120).map(|_| next()).collect();
-            let matches = !automaton.surely_misses(&line) && automaton.first(&line).is_some();
+            let matches = !automaton.surely_misses(&line) && automaton.first::<false>(&line).is_some();
             assert_eq!(matches, oracle.is_match(&line));
         }
     }

@@ -101,12 +101,15 @@ impl Matcher {
             line.bytes[at] = self.alphabet.byte(unit);
         }
         let bytes = &line.bytes;
-        let at_start = self.anchored.as_mut().and_then(|automaton| automaton.first(bytes));
+        let at_start = self.anchored.as_mut().and_then(|automaton| automaton.first::<true>(bytes));
         let may_win = |automaton: &&mut Automaton| at_start.is_none_or(|found| automaton.patterns[0] < found.0);
         let anywhere = self.floating.as_mut().filter(may_win).and_then(|automaton| {
             // Matches come in runs, and the quick no is wasted on a line that matches.
-            let found =
-                if !self.matched_last && automaton.surely_misses(bytes) { None } else { automaton.first(bytes) };
+            let found = if !self.matched_last && automaton.surely_misses(bytes) {
+                None
+            } else {
+                automaton.first::<false>(bytes)
+            };
             self.matched_last = found.is_some();
             found
         });
