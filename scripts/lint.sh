@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 npm run lint
 npm run typecheck
 actionlint
-shellcheck .ci/run scripts/*.sh scripts/cross/*.sh
+shellcheck .ci/run fuzz/run.sh scripts/*.sh scripts/cross/*.sh
 
 for crate in Cargo.toml fuzz/Cargo.toml; do
   [ -f "$crate" ] || continue
