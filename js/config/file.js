@@ -26,7 +26,7 @@ export const settingsPath = (home) => join(home, FILE_NAME)
  * @param {string} home
  * @returns {Record<string, any>}
  */
-export function readSettingsFile(home) {
+function readSettingsFile(home) {
   const path = settingsPath(home)
   const stats = statSync(path, { throwIfNoEntry: false })
   if (!stats) return {}

@@ -1,7 +1,7 @@
 // Reads members out of valid JSON as text, so that no number is rounded on the way.
 import { outline } from './index.js'
 
-export const MAX_POINTER_DEPTH = 64
+const MAX_POINTER_DEPTH = 64
 
 /**
  * A container's members by position.

@@ -4,7 +4,7 @@ import { parseId } from './marks.js'
 /** @import { Checkpoint, Issue } from './types.js' */
 
 /** @param {unknown[]} refs already validated @returns {string[]} */
-export const idsOf = (refs) => refs.map((ref) => parseId(ref) ?? '')
+const idsOf = (refs) => refs.map((ref) => parseId(ref) ?? '')
 
 /**
  * What the previous checkpoint hands on: everything not closed. A constraint is closed by its exact text.

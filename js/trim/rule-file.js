@@ -1,5 +1,6 @@
 // The rule file's format: reading one, and refusing a bad one by name.
 import { createRequire } from 'node:module'
+import { isRecord } from '../config/index.js'
 import { checkRules, segment } from '../engine/index.js'
 import { FAMILIES, Kind } from '../engine/kinds.js'
 import { portabilityFault, tokensOf } from '../engine/pattern.js'
@@ -38,7 +39,7 @@ export const flatten = (files) =>
 
 /** @type {(value: any, keys: string[]) => string | undefined} */
 function shapeFault(value, keys) {
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) return 'it must be an object'
+  if (!isRecord(value)) return 'it must be an object'
   const unknown = Object.keys(value).find((key) => !keys.includes(key))
   if (unknown !== undefined) return `"${unknown}" is not one of ${keys.join(', ')}`
   const flag = ['opens', 'closes', 'contiguous'].find((key) => key in value && typeof value[key] !== 'boolean')
