@@ -30,14 +30,14 @@ impl Automaton {
         let nfa = thompson::Config::new().utf8(false).which_captures(WhichCaptures::None);
         let dfa = DFA::builder()
             .configure(DFA::config().cache_capacity(MAX_CACHE_BYTES).skip_cache_capacity_check(true))
-            .syntax(syntax::Config::new().unicode(false).utf8(false).dot_matches_new_line(true))
+            .syntax(syntax::Config::new().unicode(false).utf8(false).dot_matches_new_line(true).multi_line(true))
             .thompson(nfa.nfa_size_limit(Some(MAX_NFA_BYTES)))
             .build_many(&sources)
             .map_err(|error| format!("a pattern is too large or not supported ({error})"))?;
         Ok(Some(Self { patterns, cache: dfa.create_cache(), dfa, start: None }))
     }
 
-    #[inline]
+    #[inline(always)]
     fn start(&mut self) -> LazyStateID {
         if let Some((state, _)) = self.start.filter(|start| start.1 == self.cache.clear_count()) {
             return state;
@@ -49,7 +49,7 @@ impl Automaton {
 
     /// A quick no for patterns that may match anywhere. Each step waits on the one before, so this walks stretches of
     /// the line side by side. They overlap: one that is in the state in which the one before it ended has caught up.
-    #[inline]
+    #[inline(always)]
     pub fn surely_misses(&mut self, line: &[u8]) -> bool {
         const LANES: usize = 4;
         const OVERLAP: usize = 6;
@@ -86,7 +86,7 @@ impl Automaton {
             && last.is_some_and(|last| dfa.next_eoi_state(cache, last).is_ok_and(|end| !end.is_match()))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn first<const ANCHORED: bool>(&mut self, line: &[u8]) -> Option<Found> {
         let mut state = self.start();
         let Self { patterns, dfa, cache, .. } = self;

@@ -7,14 +7,19 @@ use std::cell::RefCell;
 
 /// simd-json needs eight times the input in memory.
 const MAX_SIMD_BYTES: usize = 1 << 20;
+const SAMPLE_BYTES: usize = 4096;
 
 /// Whether `JSON.parse` would accept the text, given as narrowed units.
 pub fn is_json(text: &[u8]) -> bool {
-    // simd-json is the faster only where there is indentation to skip. It refuses a few valid texts, such as
-    // `[1e999]`, so serde_json has the last word on a refusal.
-    let is_indented = matches!(text.get(1), Some(b'\n' | b'\r'));
-    (is_indented && text.len() <= MAX_SIMD_BYTES && simd_accepts(text))
+    // simd-json refuses a few valid texts, such as `[1e999]`, so serde_json has the last word on a refusal.
+    (text.len() <= MAX_SIMD_BYTES && is_mostly_spaces(text) && simd_accepts(text))
         || serde_json::from_slice::<IgnoredAny>(text).is_ok()
+}
+
+/// simd-json is the faster only where it has deep indentation to skip.
+fn is_mostly_spaces(text: &[u8]) -> bool {
+    let sample = &text[..text.len().min(SAMPLE_BYTES)];
+    memchr::memchr_iter(b' ', sample).count() * 5 > sample.len() * 2
 }
 
 fn simd_accepts(text: &[u8]) -> bool {

@@ -20,7 +20,7 @@ pub mod bindings {
     use crate::boundary::{read, read_narrowed, rewrite};
     use crate::{clean, digest, json, lock, rules::RuleSet, search, segment};
     use napi::bindgen_prelude::{External, Int32ArraySlice, Uint32Array};
-    use napi::{Env, Error, JsString, Result};
+    use napi::{Env, Error, JsExternal, JsString, Result};
     use napi_derive::napi;
 
     #[napi]
@@ -61,8 +61,10 @@ pub mod bindings {
         Ok(External::new(rules))
     }
 
+    /// Unlike `&mut External`, a `JsExternal` pays for no record of the borrow, which only an async call would need.
     #[napi(catch_unwind)]
-    pub fn matches_any(env: &Env, text: JsString, wide: bool, rules: &mut External<RuleSet>) -> Result<bool> {
+    pub fn matches_any(env: &Env, text: JsString, wide: bool, rules: JsExternal) -> Result<bool> {
+        let rules: &mut RuleSet = rules.get_value()?;
         match wide {
             true => read::<u16, _>(env, text, |units| rules.matches_any(units)),
             false => read::<u8, _>(env, text, |units| rules.matches_any(units)),
@@ -75,10 +77,11 @@ pub mod bindings {
         env: &Env,
         text: JsString,
         wide: bool,
-        rules: &mut External<RuleSet>,
+        rules: JsExternal,
         open: Vec<u32>,
         mut records: Int32ArraySlice,
     ) -> Result<u32> {
+        let rules = rules.get_value()?;
         let open = open.into_iter().map(|file| file as usize).collect();
         let segments = match wide {
             true => read::<u16, _>(env, text, |units| segment::segment(units, rules, open))?,

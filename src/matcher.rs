@@ -1,7 +1,7 @@
 //! Finds the first of a list of patterns that matches a line, in one linear pass over its code units.
 
 use crate::automaton::{Automaton, Found};
-use crate::unit::Unit;
+use crate::unit::{Unit, lines};
 use std::fmt::Write;
 
 /// What JavaScript's `\s` matches beyond ASCII.
@@ -28,6 +28,24 @@ impl Alphabet {
         self.bytes[usize::from(unit)] ^ UNNAMED
     }
 
+    /// The text as one byte a unit: itself if it is that already, and otherwise written into `scratch`.
+    #[inline(always)]
+    fn spell<'a, U: Unit>(&self, text: &'a [U], scratch: &'a mut Vec<u8>) -> &'a [u8] {
+        if let Some(bytes) = U::as_bytes(text).filter(|bytes| bytes.is_ascii()) {
+            return bytes;
+        }
+        U::narrow_all(text, scratch);
+        let mut at = 0;
+        while !scratch[at..].is_ascii() {
+            at += scratch[at..].iter().take_while(|byte| byte.is_ascii()).count();
+            while let Some(byte) = scratch.get_mut(at).filter(|byte| !byte.is_ascii()) {
+                *byte = self.byte(text[at].into());
+                at += 1;
+            }
+        }
+        scratch
+    }
+
     fn translate(&mut self, pattern: &str) -> Result<String, String> {
         let mut translated = String::new();
         for unit in pattern.encode_utf16() {
@@ -42,29 +60,6 @@ impl Alphabet {
             let _ = write!(translated, "\\x{:02x}", self.byte(unit));
         }
         Ok(translated)
-    }
-}
-
-/// A line as one byte a unit. Each matcher writes its own bytes for the units beyond ASCII.
-#[derive(Default)]
-pub struct Line {
-    bytes: Vec<u8>,
-    beyond_ascii: Vec<(usize, u16)>,
-}
-
-impl Line {
-    #[inline]
-    pub fn set<U: Unit>(&mut self, units: &[U]) {
-        U::narrow_all(units, &mut self.bytes);
-        self.beyond_ascii.clear();
-        let mut at = 0;
-        while !self.bytes[at..].is_ascii() {
-            at += self.bytes[at..].iter().take_while(|byte| byte.is_ascii()).count();
-            while self.bytes.get(at).is_some_and(|byte| !byte.is_ascii()) {
-                self.beyond_ascii.push((at, units[at].into()));
-                at += 1;
-            }
-        }
     }
 }
 
@@ -96,11 +91,8 @@ impl Matcher {
     }
 
     #[inline]
-    pub fn first(&mut self, line: &mut Line) -> Option<Found> {
-        for &(at, unit) in &line.beyond_ascii {
-            line.bytes[at] = self.alphabet.byte(unit);
-        }
-        let bytes = &line.bytes;
+    pub fn first<U: Unit>(&mut self, line: &[U], scratch: &mut Vec<u8>) -> Option<Found> {
+        let bytes = self.alphabet.spell(line, scratch);
         let at_start = self.anchored.as_mut().and_then(|automaton| automaton.first::<true>(bytes));
         let may_win = |automaton: &&mut Automaton| at_start.is_none_or(|found| automaton.patterns[0] < found.0);
         let anywhere = self.floating.as_mut().filter(may_win).and_then(|automaton| {
@@ -115,6 +107,19 @@ impl Matcher {
         });
         at_start.into_iter().chain(anywhere).min()
     }
+
+    /// Whether any line of at most `max_units` matches.
+    pub fn matches_any_line<U: Unit>(&mut self, text: &[U], max_units: usize) -> bool {
+        let mut scratch = Vec::new();
+        let bytes = self.alphabet.spell(text, &mut scratch);
+        // One walk over all the lines is quicker than one for each, but its `$` does not know CRLF.
+        let mut floating = self.floating.as_mut();
+        floating.take_if(|automaton| u8::find(bytes, b'\r').is_none() && automaton.surely_misses(bytes));
+        lines(bytes).filter(|(_, line)| line.len() <= max_units).any(|(_, line)| {
+            self.anchored.as_mut().is_some_and(|automaton| automaton.first::<true>(line).is_some())
+                || floating.as_mut().is_some_and(|automaton| automaton.first::<false>(line).is_some())
+        })
+    }
 }
 
 #[cfg(test)]
@@ -124,11 +129,8 @@ mod tests {
     #[test]
     fn the_first_pattern_wins_wherever_it_matches() {
         let mut matcher = Matcher::new(["ok$", "^\\s✓", "错误"].into_iter()).unwrap();
-        let mut first = |text: &str| {
-            let mut line = Line::default();
-            line.set(&text.encode_utf16().collect::<Vec<_>>());
-            matcher.first(&mut line).map(|found| found.0)
-        };
+        let mut first =
+            |text: &str| matcher.first(&text.encode_utf16().collect::<Vec<_>>(), &mut Vec::new()).map(|found| found.0);
         assert_eq!(
             [first(" ✓ 错误 ok"), first("\u{3000}✓ 错误"), first("有错误"), first("有错")],
             [Some(0), Some(1), Some(2), None]

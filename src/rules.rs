@@ -2,8 +2,8 @@
 
 use crate::automaton::Found;
 use crate::fingerprint::is_space;
-use crate::matcher::{Line, Matcher};
-use crate::unit::{Unit, lines};
+use crate::matcher::Matcher;
+use crate::unit::Unit;
 use once_cell::unsync::OnceCell;
 use serde::Deserialize;
 
@@ -64,11 +64,16 @@ impl Group {
     }
 
     #[inline]
-    fn first(&mut self, rules: &[Rule], line: &mut Line) -> Option<Found> {
+    fn matcher(&mut self, rules: &[Rule]) -> &mut Matcher {
         if self.matcher.get().is_none() {
             self.compile(rules).expect("rule files are checked when loaded");
         }
-        let (found, end) = self.matcher.get_mut()?.first(line)?;
+        self.matcher.get_mut().expect("it was just compiled")
+    }
+
+    #[inline]
+    fn first<U: Unit>(&mut self, rules: &[Rule], line: &[U], scratch: &mut Vec<u8>) -> Option<Found> {
+        let (found, end) = self.matcher(rules).first(line, scratch)?;
         Some((self.members[found], end))
     }
 }
@@ -102,11 +107,7 @@ impl RuleSet {
 
     /// Whether any line meets a rule of file 0, which costs far less than reading the text.
     pub fn matches_any<U: Unit>(&mut self, text: &[U]) -> bool {
-        let mut line = Line::default();
-        lines(text).filter(|(_, line)| line.len() <= MAX_TOOL_LINE).any(|(_, units)| {
-            line.set(units);
-            self.files[0].first(&self.rules, &mut line).is_some()
-        })
+        self.files[0].matcher(&self.rules).matches_any_line(text, MAX_TOOL_LINE)
     }
 
     /// A line's kind, rule and indentation, after any prefix that a task runner gave it. A blank line has none.
@@ -115,15 +116,19 @@ impl RuleSet {
         &mut self,
         mut line: &[U],
         open: &mut Vec<usize>,
-        scratch: &mut Line,
+        scratch: &mut Vec<u8>,
     ) -> Option<(Kind, Option<usize>, u32)> {
         let mut prefixes = 0;
         loop {
             let indent =
                 line.iter().position(|unit| !is_space(unit))? as u32 + if line[0] == U::from(b'\t') { 7 } else { 0 };
-            scratch.set(line);
+
             let for_tools = line.len() <= MAX_TOOL_LINE && prefixes < MAX_PREFIXES;
-            let found = if for_tools { self.find(scratch, open) } else { self.files[0].first(&self.rules, scratch) };
+            let found = if for_tools {
+                self.find(line, open, scratch)
+            } else {
+                self.files[0].first(&self.rules, line, scratch)
+            };
             let Some((rule, end)) = found else {
                 return Some((Kind::Text, None, indent));
             };
@@ -135,11 +140,11 @@ impl RuleSet {
     }
 
     #[inline]
-    fn find(&mut self, line: &mut Line, open: &mut Vec<usize>) -> Option<Found> {
+    fn find<U: Unit>(&mut self, line: &[U], open: &mut Vec<usize>, scratch: &mut Vec<u8>) -> Option<Found> {
         let Self { rules, files, unclaimed } = self;
         for position in (0..open.len()).rev() {
             let file = &mut files[open[position]];
-            let found = file.first(rules, line);
+            let found = file.first(rules, line, scratch);
             if found.map_or(rules[file.members[0]].contiguous, |(rule, _)| rules[rule].closes) {
                 open.remove(position);
             }
@@ -147,12 +152,12 @@ impl RuleSet {
                 return found;
             }
         }
-        let opener = unclaimed.first(rules, line)?;
+        let opener = unclaimed.first(rules, line, scratch)?;
         if rules[opener.0].file == 0 {
             return Some(opener);
         }
         // The file's own order decides, as it will for the lines that follow.
-        let found = files[rules[opener.0].file].first(rules, line)?;
+        let found = files[rules[opener.0].file].first(rules, line, scratch)?;
         if !rules[found.0].closes {
             open.push(rules[found.0].file);
         }

@@ -3,7 +3,6 @@
 
 use crate::census::Tally;
 use crate::fingerprint::{SEED, around_place, differ_in_digits, exact, mix, shape, template, unpadded};
-use crate::matcher::Line;
 use crate::rules::{Kind, RuleSet};
 use crate::unit::{Unit, lines};
 use rustc_hash::FxHashMap;
@@ -208,7 +207,7 @@ pub fn segment<U: Unit>(text: &[U], rules: &mut RuleSet, mut open: Vec<usize>) -
         shapes,
         variants,
     };
-    let (mut number, mut scratch) = (1, Line::default());
+    let (mut number, mut scratch) = (1, Vec::new());
     // A line waits for the next, which may point at it.
     let mut waiting: Option<(Segment, &[U])> = None;
     for (start, line) in lines(text) {

@@ -4,6 +4,12 @@ pub trait Unit: Copy + Default + PartialEq + From<u8> + Into<u16> {
     /// The offset of the first `ascii` in `text`.
     fn find(text: &[Self], ascii: u8) -> Option<usize>;
 
+    /// The units themselves, where they are bytes.
+    #[inline(always)]
+    fn as_bytes(_: &[Self]) -> Option<&[u8]> {
+        None
+    }
+
     /// Replaces `bytes` with the units, narrowed.
     #[inline]
     fn narrow_all(units: &[Self], bytes: &mut Vec<u8>) {
@@ -34,9 +40,9 @@ pub trait Unit: Copy + Default + PartialEq + From<u8> + Into<u16> {
 }
 
 impl Unit for u8 {
-    #[inline]
-    fn narrow_all(units: &[u8], bytes: &mut Vec<u8>) {
-        units.clone_into(bytes)
+    #[inline(always)]
+    fn as_bytes(units: &[u8]) -> Option<&[u8]> {
+        Some(units)
     }
 
     #[inline]
