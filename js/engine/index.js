@@ -7,6 +7,7 @@ import { MAX_PATTERN_CHARS, portabilityFault } from './pattern.js'
 /** Below this length, crossing to the addon costs more than the work. */
 const MIN_NATIVE_CHARS = 200
 const JSON_START = /^[ \t\r\n]*(?:[{["\d-]|true|false|null)/
+const JSON_ENDS = '}]"0123456789el'
 const REDRAW = /\r[^\n]/
 
 const { addon, reason } = loadAddon()
@@ -38,8 +39,9 @@ export const stripAnsi = (text) => (text.includes('\x1b') ? run(text.length, (it
 export const collapseRedraws = (text) =>
   text.includes('\r') && REDRAW.test(text) ? run(text.length, (it) => it.collapseRedraws(text)) : text
 
-/** @type {(text: string) => boolean} */
-export const isJson = (text) => JSON_START.test(text) && run(text.length, (it) => it.isJson(text))
+/** Its two ends rule out most other text, and most JSON that was cut short. @type {(text: string) => boolean} */
+export const isJson = (text) =>
+  JSON_START.test(text) && JSON_ENDS.includes(text.trimEnd().slice(-1)) && run(text.length, (it) => it.isJson(text))
 
 /** @type {typeof fallback.outline} */
 export const outline = (text) => run(text.length, (it) => it.outline(text))

@@ -39,7 +39,7 @@ export function mainFamily(parts, rules) {
   for (const part of parts) {
     // A run of copies has no rule of its own, and counts with the diagnostic before it.
     if (part.kind !== Kind.copies) family = familyOf(part, rules)
-    hidden[FAMILIES.indexOf(family)] += part.hideTo - part.hideFrom
+    if (!part.isWhole) hidden[FAMILIES.indexOf(family)] += part.hideTo - part.hideFrom
   }
   const most = Math.max(...hidden)
   return most > 0 ? FAMILIES[hidden.indexOf(most)] : undefined

@@ -14,6 +14,7 @@ const CLEAN_STATUS =
   /^(On branch \S+)\r?\n(?:Your branch is (.+)\.\r?\n(?: {2}\(use .*\r?\n)?\r?\n)?(nothing to commit, working tree clean(?:\r?\n)?)$/
 const MAX_DIFF_MARKS = 20_000
 const MARKER_CHARS = 45
+const MIN_NAME_CHARS = 8
 
 /**
  * A clean `git status` as one line.
@@ -61,15 +62,15 @@ export function diffParts(text, dropsIndex, foldsLocks) {
 
 /**
  * Names as many files as fit, and counts the rest.
- * @type {(names: string[], budget: number) => string}
+ * @type {(names: string[], budget: number, unlisted?: number) => string}
  */
-function naming(names, budget) {
+function naming(names, budget, unlisted = 0) {
   let left = budget - 40
   const named = names.filter((name) => {
     left -= name.length + 2
     return left >= 0
   })
-  const unnamed = names.length - named.length
+  const unnamed = unlisted + names.length - named.length
   return [...named, ...(unnamed > 0 ? [`${counted(unnamed, 'more file')} not named`] : [])].join(', ')
 }
 
@@ -124,12 +125,18 @@ export function cutList(text, part, isSearch, budget) {
   part.show(text, 'last', Infinity, upTo(budget * 0.05))
   /** @type {Map<string, number>} */
   const counts = new Map()
+  let [unlisted, previous] = [0, '']
   const pattern = isSearch ? /^((?:[A-Z]:)?[^\s:]*[./][^:\n]{0,200}):/gm : /^((?:\.\/)?[^\s/]+\/(?:[^\n/]+\/)?)/gm
-  for (const [, name] of text.slice(part.hideFrom, part.hideTo).matchAll(pattern))
-    counts.set(name, (counts.get(name) ?? 0) + 1)
+  for (const [, name] of text.slice(part.hideFrom, part.hideTo).matchAll(pattern)) {
+    const count = counts.get(name) ?? 0
+    if (count > 0 || counts.size < budget / MIN_NAME_CHARS) counts.set(name, count + 1)
+    // No budget could name this many. A search prints a file's lines together, which is enough to count them.
+    else if (name !== previous) unlisted++
+    previous = name
+  }
   const names = [...counts].map(([name, count]) => `${name} (${grouped(count)})`)
   const lines = part.hideToLine - part.hideFromLine
-  if (isSearch) part.note = `${counted(lines, 'more line')}, in ${naming(names, budget * 0.5)}`
+  if (isSearch) part.note = `${counted(lines, 'more line')}, in ${naming(names, budget * 0.5, unlisted)}`
   else {
     const admit = upTo(budget * 0.25)
     const folders = names.filter((name) => admit(name.length + 2))
