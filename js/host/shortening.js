@@ -1,7 +1,7 @@
 // Turns one tool call into a request to the planner, and the plan into new content.
 import { emitMetrics } from '../stats/metrics.js'
 import { ID_CHARS } from '../store/originals.js'
-import { cleanOnly, isBypassed, isHandled } from '../trim/index.js'
+import { cleanOnly, isBypassed, isHandled, isPlain } from '../trim/index.js'
 import { isText, mapText, textOf, withText } from './blocks.js'
 import { sessionIdOf } from './lineage.js'
 import { reduce } from './reduce.js'
@@ -45,8 +45,10 @@ function changeOf({ blocks, text: received }, options, { planned: { text, reduce
  */
 export function shorten(ctx, runtime, call) {
   const { exec, result, decision, blocks, text: received, settings } = call
-  if (!isHandled(exec.name, settings) || isBypassed(exec.arguments) || !blocks.some(isText)) return undefined
   const streams = cutStreams(exec.name, result.value)
+  const isSettled = !streams && !settings.metrics.enabled && isPlain(received, exec.name, settings)
+  if (isSettled && runtime.overflow(received) <= 1) return undefined
+  if (!isHandled(exec.name, settings) || isBypassed(exec.arguments) || !blocks.some(isText)) return undefined
   const command = exec.arguments?.command
   /** @type {PlanOptions} */
   const options = {

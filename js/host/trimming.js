@@ -1,12 +1,10 @@
 // The two `tools/post-execute` listeners. The inner one shortens, inside the host's spill policy, where the text is
 // still whole. The outer one sees the final text, and repairs and tags it: an id line added inside would stop `grep`
 // and `glob` from saving their overflow. A listener that throws turns a successful call into an error, so neither does.
+import { SHORT_CHARS } from '../trim/index.js'
 import { isText, mapText, textOf } from './blocks.js'
 import { shorten } from './shortening.js'
 import { tagAndRecord } from './tagging.js'
-
-/** Up to this size a result costs so little that even looking at the settings file would show. */
-const SHORT_CHARS = 2000
 
 /** @import { Settings } from '../config/index.js' */
 /** @import { Block } from './blocks.js' */
@@ -37,20 +35,19 @@ export function mountTrimming(ctx, runtime) {
   /** @type {WeakMap<object, Change>} */
   const changes = new WeakMap()
 
-  /** @type {(exec: any, result: any, decision: any) => Call} */
-  function callOf(exec, result, decision) {
-    const blocks = decision.content ?? result.content
-    const text = textOf(blocks)
-    const settings = text.length <= SHORT_CHARS ? runtime.recentSettings() : runtime.settings()
-    return { exec, result, decision, blocks, text, settings }
-  }
+  /** As the inner listener last found them, so the outer one need not look again. */
+  let settings = runtime.profile
 
   /** @type {Listener} */
   async function inner(exec, result, next) {
     const decision = await next()
     if (!reachesModel(exec, decision)) return decision
     try {
-      const outcome = shorten(ctx, runtime, callOf(exec, result, decision))
+      const blocks = decision.content ?? result.content
+      const text = textOf(blocks)
+      // A short result costs so little that even looking at the settings file would show.
+      settings = text.length <= SHORT_CHARS ? runtime.recentSettings() : runtime.settings()
+      const outcome = shorten(ctx, runtime, { exec, result, decision, blocks, text, settings })
       const change = outcome && (await outcome)
       if (!change) return decision
       changes.set(exec, change)
@@ -66,15 +63,16 @@ export function mountTrimming(ctx, runtime) {
     let decision = await next()
     if (!reachesModel(exec, decision)) return decision
     try {
-      const blocks = decision.content ?? result.content
+      let blocks = decision.content ?? result.content
       // The provider refuses every later request that holds one.
-      if (blocks.some(hasLoneSurrogate))
-        decision = { ...decision, content: mapText(blocks, (text) => text.toWellFormed()) }
-      if (!exec.agent?.session) return decision
-      const call = callOf(exec, result, decision)
+      if (blocks.some(hasLoneSurrogate)) {
+        blocks = mapText(blocks, (text) => text.toWellFormed())
+        decision = { ...decision, content: blocks }
+      }
+      const text = textOf(blocks)
       const change = changes.get(exec)
-      if (!change && call.text.length < call.settings.archive.minChars) return decision
-      const content = await tagAndRecord(runtime, call, change)
+      if ((!change && text.length < settings.archive.minChars) || !exec.agent?.session) return decision
+      const content = await tagAndRecord(runtime, { exec, result, decision, blocks, text, settings }, change)
       return content ? { ...decision, content } : decision
     } catch (error) {
       runtime.diagnostics.fault('tag', error)

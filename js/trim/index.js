@@ -2,8 +2,9 @@
 import { collapseRedraws, stripAnsi } from '../engine/index.js'
 import { intentOf } from './command.js'
 import { countFeeds } from './parts.js'
-import { limitsFor } from './policy.js'
+import { limitsFor, thresholdFor } from './policy.js'
 import { banner } from './render.js'
+import { mayHoldNoise } from './rules.js'
 import { MAX_READ_CHARS, shorten } from './shorten.js'
 import { jsonOf, splitStatus, stderrStart } from './status.js'
 import { summarise } from './summary.js'
@@ -27,6 +28,8 @@ export { jsonOf, splitStatus }
  */
 /** @typedef {import('../../lib.js').Reduction & { text: string, needsSaving: boolean }} Plan */
 
+/** Most results are no longer than this, and need nothing done. */
+export const SHORT_CHARS = 2000
 /** What a fold must save beyond its banner. */
 const MIN_SAVING = 150
 /** No banner is shorter, so a smaller saving need not ask where the original would go. */
@@ -62,6 +65,17 @@ function clean(text, strips, asked) {
 /** @type {(text: string, request: Request) => string} */
 export const cleanOnly = (text, { tool, command = '', settings }) =>
   clean(text.toWellFormed(), limitsFor(tool, settings, false).stripAnsi, intentOf(command).view !== undefined).cleaned
+
+/**
+ * Whether a short text is sure to stay as it is, whatever ran and however that ended. Asking costs far less than a plan.
+ * @type {(text: string, tool: string, settings: Request['settings']) => boolean}
+ */
+export const isPlain = (text, tool, settings) =>
+  text.length <= Math.min(SHORT_CHARS, settings.fileReadChars, thresholdFor(tool, settings)) &&
+  !text.includes('\x1b') &&
+  !text.includes('\r') &&
+  !text.includes('--git ') &&
+  !mayHoldNoise(text, settings.rules)
 
 /**
  * Plans within a threshold, and again within less for as long as the host would cut the outcome.

@@ -31,6 +31,9 @@ export function isBypassed(args) {
   )
 }
 
+/** @type {(tool: string, settings: Settings) => number} */
+export const thresholdFor = (tool, settings) => settings.overrides[tool]?.thresholdChars ?? settings.thresholdChars
+
 /** @typedef {ReturnType<typeof limitsFor>} Limits */
 
 /**
@@ -42,7 +45,7 @@ export function limitsFor(tool, settings, asked) {
   const own = settings.overrides[tool] ?? {}
   const isPage = PAGE_TOOL.test(tool)
   const { headChars, tailChars } = settings
-  const runThreshold = own.thresholdChars ?? settings.thresholdChars
+  const runThreshold = thresholdFor(tool, settings)
   const threshold = asked ? Math.max(settings.fileReadChars, own.thresholdChars ?? 0) : runThreshold
   return {
     isPage,

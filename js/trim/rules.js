@@ -18,7 +18,10 @@ const ruleSets = new Map()
 
 /** @param {readonly string[]} paths */
 export function ruleSetFor(paths) {
-  const key = paths.map((path) => `${path}:${fs.statSync(path, { throwIfNoEntry: false })?.mtimeMs}`).join()
+  const key =
+    paths.length === 0
+      ? ''
+      : paths.map((path) => `${path}:${fs.statSync(path, { throwIfNoEntry: false })?.mtimeMs}`).join()
   const known = ruleSets.get(key)
   if (known) return known
   ours ??= [
