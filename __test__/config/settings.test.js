@@ -5,6 +5,7 @@ import { describe, it } from 'node:test'
 import { setTimeout } from 'node:timers/promises'
 import { followSettings, loadSettings, settingsPath, updateSettingsFile } from '../../js/config/file.js'
 import { Config, DEFAULTS, resolveSettings } from '../../js/config/index.js'
+import { ruleFilesOf } from '../../js/config/rule-file.js'
 import { settingsTable } from '../../scripts/settings-table.js'
 import { scratch } from '../support/scratch.js'
 
@@ -69,6 +70,30 @@ describe('pith.json', () => {
     assert.match(warnings[0], /pith\.json: headChars must be/)
     rmSync(settingsPath(home))
     assert.equal(file.current().headChars, 7)
+    file.close()
+  })
+
+  it('follows its rule files: a bad edit keeps the last good rules, warns once, and can be mended', () => {
+    const home = scratch()
+    const warnings = []
+    const file = followSettings(home, DEFAULTS, (error) => warnings.push(error.message))
+    const kindInForce = () => ruleFilesOf(file.current().rules)[0]?.rules[0].kind
+    const writeRule = (kind) =>
+      writeFileSync(
+        join(home, 'mine.json'),
+        JSON.stringify({ version: 1, family: 'log', rules: [{ kind, match: 'a', examples: ['a'] }] }),
+      )
+    writeFileSync(settingsPath(home), '{ "rules": ["mine.json"] }')
+    const seen = [kindInForce()]
+    for (const kind of ['pass', 'no such kind', 'warning']) {
+      writeRule(kind)
+      seen.push(kindInForce(), kindInForce())
+    }
+    assert.deepEqual(seen, [undefined, 'pass', 'pass', 'pass', 'pass', 'warning', 'warning'])
+    assert.deepEqual(
+      warnings.map((warning) => /ENOENT|"kind" must be/.exec(warning)[0]),
+      ['ENOENT', '"kind" must be'],
+    )
     file.close()
   })
 

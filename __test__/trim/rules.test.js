@@ -5,8 +5,8 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { fileURLToPath } from 'node:url'
+import { exampleFault, loadRuleFile } from '../../js/config/rule-file.js'
 import { trim } from '../../js/index.js'
-import { exampleFault, loadRuleFile } from '../../js/trim/rule-file.js'
 import { scratch } from '../support/scratch.js'
 
 const FOLDER = fileURLToPath(new URL('../../js/rules/', import.meta.url))

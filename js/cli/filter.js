@@ -1,8 +1,8 @@
 // What `trim` and `run` share: a limit on the input, and trimming it with the original saved.
 import { dshHome, loadSettings } from '../config/file.js'
-import { reduce } from '../host/reduce.js'
 import { createStore } from '../store/originals.js'
 import { isBypassed, isHandled } from '../trim/index.js'
+import { reduce } from '../trim/reduce.js'
 
 export const MAX_INPUT_BYTES = 200_000_000
 

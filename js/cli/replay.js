@@ -3,13 +3,14 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
 import { dshHome, loadSettings } from '../config/file.js'
+import { argumentsOf, commandOf } from '../history/calls.js'
+import { idLine } from '../history/marks.js'
 import { listLogs, missingSupport } from '../host/stored-logs.js'
 import { createLogFolder } from '../host/stored-sessions.js'
-import { idLine, wantsIdLine } from '../release/id-line.js'
+import { wantsIdLine } from '../release/id-line.js'
 import { count } from '../stats/counts.js'
 import { number, percent } from '../stats/present.js'
 import { buildReport } from '../stats/report.js'
-import { argumentsOf } from '../stats/tally.js'
 import { toText } from '../stats/text.js'
 import { WORDS } from '../stats/words.js'
 import { createStore } from '../store/originals.js'
@@ -28,11 +29,10 @@ const BAR_CELLS = 30
 function deliver(entry, settings, locator, session) {
   const { id, tool, body, failed } = entry
   const args = argumentsOf(entry)
-  const command = typeof args.command === 'string' ? args.command : undefined
   const saved = settings.spillover.enabled ? { id, locator } : undefined
   const { text, reducer } =
     isHandled(tool, settings) && !isBypassed(args)
-      ? plan(body, { tool, command, settings, failed, saved, reserve: idLine(id).length })
+      ? plan(body, { tool, command: commandOf(args), settings, failed, saved, reserve: idLine(id).length })
       : { text: body, reducer: 'none' }
   const isTagged = entry.textOnly && wantsIdLine({ tool, chars: text.length }, settings, session) && !jsonOf(text)
   session.taggedCount += Number(isTagged)

@@ -1,6 +1,7 @@
 // `dsh-pith rules check FILE`: loads a rule file as the plugin would, and runs its examples.
+
+import { loadRuleFile } from '../config/rule-file.js'
 import { counted } from '../trim/render.js'
-import { loadRuleFile } from '../trim/rule-file.js'
 
 /** @param {string[]} args */
 export async function main([verb, ...paths]) {

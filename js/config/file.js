@@ -3,8 +3,9 @@ import { readFileSync, statSync, watch } from 'node:fs'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { replaceFile } from '../store/files.js'
-import { loadRuleFile } from '../trim/rule-file.js'
+
 import { isRecord, resolveSettings } from './index.js'
+import { ruleFilesOf, stampOf } from './rule-file.js'
 
 /** @typedef {import('./index.js').Settings} Settings */
 
@@ -43,17 +44,18 @@ function readSettingsFile(home) {
 }
 
 /**
- * Like `resolveSettings`, with paths made absolute against `home` and the rule files checked.
+ * Like `resolveSettings`, with paths made absolute against `home` and the rule files read.
  * @param {string} home
  * @param {...unknown} layers
  */
 export function settingsAt(home, ...layers) {
   const settings = resolveSettings(...layers)
   const absolute = (/** @type {string} */ path) => resolve(home, expandTilde(path))
-  const rules = settings.rules.map(absolute)
-  for (const path of rules) loadRuleFile(path)
   const { directory } = settings.spillover
-  return resolveSettings(settings, { rules, spillover: { directory: directory && absolute(directory) } })
+  const paths = { rules: settings.rules.map(absolute), spillover: { directory: directory && absolute(directory) } }
+  const resolved = resolveSettings(settings, paths)
+  ruleFilesOf(resolved.rules)
+  return resolved
 }
 
 /**
@@ -71,7 +73,7 @@ export function loadSettings(home, profile) {
 }
 
 /**
- * Follows the file. A bad version keeps the last good settings and is reported once.
+ * Follows the file and the rule files that it names. A bad version keeps the last good settings and is reported once.
  * @param {string} home
  * @param {Settings} profile
  * @param {(error: Error) => void} onError
@@ -80,30 +82,26 @@ export function followSettings(home, profile, onError) {
   const path = settingsPath(home)
   let settings = profile
   let version = ''
+  let rulePaths = profile.rules
   let trustedUntil = 0
   /** @type {import('node:fs').FSWatcher | undefined} */
   let watcher
 
-  function fileVersion() {
-    try {
-      const stats = statSync(path, { throwIfNoEntry: false })
-      return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : ''
-    } catch {
-      return 'unreadable'
-    }
-  }
-
-  /** The settings as the file stands now, for the price of one `stat`. */
+  /** The settings as the files stand now, for the price of a `stat` each. */
   function current() {
     if (watcher) trustedUntil = Date.now() + TRUST_WATCHER_MS
-    const latest = fileVersion()
-    if (latest === version) return settings
-    version = latest
+    const stamp = stampOf(path)
+    const versionNow = () => stamp + rulePaths.map(stampOf)
+    if (versionNow() === version) return settings
     try {
       settings = loadSettings(home, profile)
-    } catch (error) {
-      onError(/** @type {Error} */ (error))
+      rulePaths = settings.rules
+    } catch (/** @type {any} */ error) {
+      // Mending the rule file that was refused is an edit too.
+      rulePaths = [...settings.rules, error.cause?.rulePath].filter(Boolean)
+      onError(error)
     }
+    version = versionNow()
     return settings
   }
 

@@ -16,6 +16,9 @@ const SECTIONS = new Set(KEYS.filter(({ key }) => key.includes('.')).map(({ key 
  * @returns {value is Record<string, any>}
  */
 export const isRecord = (value) => typeof value === 'object' && value !== null && !Array.isArray(value)
+/** A setting by its dotted key. @type {(settings: unknown, key: string) => unknown} */
+export const settingAt = (settings, key) =>
+  key.split('.').reduce((/** @type {any} */ section, name) => section?.[name], settings)
 /** @param {unknown} value */
 const isName = (value) => typeof value === 'string' && value !== ''
 

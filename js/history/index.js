@@ -2,13 +2,18 @@
 // stored ones go through the same fold. It decides nothing; js/release/ does.
 import { digest } from '../engine/index.js'
 import { Context } from './context.js'
-import { ARCHIVE_TOOL, archiveStubOpening, CHECKPOINT_TOOL, claimedId, withoutIdLine } from './marks.js'
+import {
+  ARCHIVE_TOOL,
+  archiveStubOpening,
+  CHECKPOINT_TOOL,
+  claimedId,
+  DELIVERED_CHARS,
+  ID_CHARS,
+  withoutIdLine,
+} from './marks.js'
 import { foldArchive, foldCheckpoint } from './orders.js'
 
 /** @import * as T from './types.js' */
-
-const ID_CHARS = 8
-const DELIVERED_CHARS = 16
 
 export class History {
   context = new Context()

@@ -3,6 +3,12 @@
 
 export const ARCHIVE_TOOL = 'context_archive'
 export const CHECKPOINT_TOOL = 'context_checkpoint'
+export const RECALL_TOOL = 'context_recall'
+
+/** An id is this much of a digest, unless that would clash. */
+export const ID_CHARS = 8
+/** The ledger knows a logged text by this much of its digest. */
+export const DELIVERED_CHARS = 16
 
 /** @param {string} id */
 export const idLine = (id) => `[#${id}]\n`

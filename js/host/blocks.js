@@ -2,6 +2,12 @@
 
 /** @typedef {{ type: string, text: string }} Block only a text block has `text` */
 
+/** What a tool of ours tells the host of its output. */
+export const TEXT_OUTPUT = {
+  schema: { type: 'string' },
+  render: (/** @type {unknown} */ _, /** @type {string} */ text) => [{ type: 'text', text }],
+}
+
 /** @param {Block} block */
 export const isText = (block) => block.type === 'text'
 

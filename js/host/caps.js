@@ -1,8 +1,8 @@
 // The size above which the host's spill policy cuts a result: bytes on DSH 0.1, estimated tokens on 0.2.
 // It is read from the running policy, since a profile can change or remove it.
+import { CHARS_PER_TOKEN } from '../history/context.js'
 
 const ACTIVE = 2
-const CHARS_PER_TOKEN = 4
 const BLOCK_TOKENS = 4
 
 /** @typedef {{ state: number, config?: { maxInlineBytes?: number, maxInlineTokens?: number } }} Fiber */

@@ -1,10 +1,9 @@
 // The Settings page's endpoints. They are served only through the host's guarded channels: a plain
 // `webServer` route would answer any origin.
 import { updateSettingsFile } from '../config/file.js'
-import { isRecord, KEYS } from '../config/index.js'
+import { isRecord, KEYS, settingAt } from '../config/index.js'
 import { engine, fallbackReason } from '../engine/index.js'
 import { buildPage } from '../panel/page.js'
-import { settingAt } from '../stats/setting-at.js'
 import { whyReadOnly } from './edits.js'
 import { readManifest } from './installed-version.js'
 

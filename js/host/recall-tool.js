@@ -1,9 +1,11 @@
 // `context_recall`: finds the text that an id names and returns one page of it. The host checks no argument.
 import { digest } from '../engine/index.js'
 import { valueAt } from '../engine/json.js'
-import { parseId } from '../history/marks.js'
+import { argumentsOf, commandOf } from '../history/calls.js'
+import { parseId, RECALL_TOOL } from '../history/marks.js'
 import { findMatches, pageAt, pageOfLines } from '../store/excerpt.js'
 import { cleanOnly, jsonOf } from '../trim/index.js'
+import { TEXT_OUTPUT } from './blocks.js'
 import { recallReleased } from './release.js'
 
 const PAGE_CHARS = 20_000
@@ -15,7 +17,7 @@ const RETURN = 0x0d
 /** @typedef {ReturnType<typeof readQuery>} Query */
 
 export const RECALL_SCHEMA = {
-  name: 'context_recall',
+  name: RECALL_TOOL,
   description:
     'Read part of a trimmed or archived tool result by its id, instead of rerunning the command. With only id, gives the first page.',
   parameters: {
@@ -92,16 +94,6 @@ function answer(whole, query, overflow) {
   }
 }
 
-/** @param {string | undefined} argumentsJson */
-function commandIn(argumentsJson) {
-  try {
-    const { command } = JSON.parse(String(argumentsJson))
-    return typeof command === 'string' ? command : undefined
-  } catch {
-    return undefined
-  }
-}
-
 /** @type {(runtime: Runtime, session: any, query: Query) => Promise<string>} */
 async function recall(runtime, session, query) {
   const { store, overflow } = runtime
@@ -112,10 +104,9 @@ async function recall(runtime, session, query) {
   /** Cleaned as on arrival, which depended on the tool and the command. @param {Buffer} bytes */
   function asSeen(bytes) {
     if (query.raw || !(bytes.includes(ESCAPE) || bytes.includes(RETURN))) return bytes
-    const { tool = 'bash', argumentsJson } = state?.history.copiesOf(id)[0] ?? {}
-    return Buffer.from(
-      cleanOnly(bytes.toString(), { tool, command: commandIn(argumentsJson), settings: runtime.settings() }),
-    )
+    const call = state?.history.copiesOf(id)[0] ?? { tool: 'bash', argumentsJson: '' }
+    const request = { tool: call.tool, command: commandOf(argumentsOf(call)), settings: runtime.settings() }
+    return Buffer.from(cleanOnly(bytes.toString(), request))
   }
 
   async function elsewhere() {
@@ -144,10 +135,7 @@ async function recall(runtime, session, query) {
 export function mountRecall(ctx, runtime) {
   ctx.tools.register({
     ...RECALL_SCHEMA,
-    output: {
-      schema: { type: 'string' },
-      render: (/** @type {unknown} */ _, /** @type {string} */ text) => [{ type: 'text', text }],
-    },
+    output: TEXT_OUTPUT,
     isConcurrencySafe: () => true,
     /** @type {(args: unknown, exec: any) => Promise<string>} */
     execute: async (args, exec) => recall(runtime, exec.agent?.session, readQuery(args)),

@@ -5,6 +5,7 @@ import { releaseDue, retireSpentReminders } from '../release/batch.js'
 import { runCheckpoint } from '../release/checkpoint.js'
 import { dueReminder } from '../release/reminder.js'
 import { ARCHIVE, CHECKPOINT } from '../release/schemas.js'
+import { TEXT_OUTPUT } from './blocks.js'
 import { reminderMessage, replaceResult, retireReminder, whyReadOnly } from './edits.js'
 
 /** @import { Desk } from '../release/batch.js' */
@@ -82,10 +83,7 @@ async function deskOf(ctx, runtime, agent) {
 function registerTool(ctx, runtime, { kind, schema, run }) {
   ctx.tools.register({
     ...schema,
-    output: {
-      schema: { type: 'string' },
-      render: (/** @type {unknown} */ _, /** @type {string} */ text) => [{ type: 'text', text }],
-    },
+    output: TEXT_OUTPUT,
     async execute(/** @type {unknown} */ args, /** @type {any} */ exec) {
       const session = exec.agent?.session
       if (!session) return 'There is no session here, so there is nothing to release.'

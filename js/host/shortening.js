@@ -1,15 +1,17 @@
 // Turns one tool call into a request to the planner, and the plan into new content.
+
+import { commandOf } from '../history/calls.js'
+import { ID_CHARS } from '../history/marks.js'
 import { emitMetrics } from '../stats/metrics.js'
-import { ID_CHARS } from '../store/originals.js'
 import { cleanOnly, isBypassed, isHandled, isPlain } from '../trim/index.js'
+import { reduce } from '../trim/reduce.js'
 import { isText, mapText, textOf, withText } from './blocks.js'
 import { sessionIdOf } from './lineage.js'
-import { reduce } from './reduce.js'
 import { cutStreams, restoreStreams } from './shell.js'
 import { ID_LINE_CHARS } from './tagging.js'
 
 /** @import { Runtime } from './plugin.js' */
-/** @import { Keeper, PlanOptions, Reduced } from './reduce.js' */
+/** @import { Keeper, PlanOptions, Reduced } from '../trim/reduce.js' */
 /** @import { Call, Change } from './trimming.js' */
 
 /** @type {(ctx: any, runtime: Runtime, exec: any) => Keeper} */
@@ -49,11 +51,11 @@ export function shorten(ctx, runtime, call) {
   const isSettled = !streams && !settings.metrics.enabled && isPlain(received, exec.name, settings)
   if (isSettled && runtime.overflow(received) <= 1) return undefined
   if (!isHandled(exec.name, settings) || isBypassed(exec.arguments) || !blocks.some(isText)) return undefined
-  const command = exec.arguments?.command
+
   /** @type {PlanOptions} */
   const options = {
     tool: exec.name,
-    command: typeof command === 'string' ? command : undefined,
+    command: commandOf(exec.arguments),
     settings,
     failed: result.isError,
     forced: streams?.stdout.truncated,

@@ -1,6 +1,7 @@
 // Gives a result's final text its id line, and records in the ledger what was delivered.
 import { digest } from '../engine/index.js'
-import { idLine, wantsIdLine, withIdLine } from '../release/id-line.js'
+import { DELIVERED_CHARS, idLine, withIdLine } from '../history/marks.js'
+import { wantsIdLine } from '../release/id-line.js'
 import { isBypassed, jsonOf } from '../trim/index.js'
 import { isText, withText } from './blocks.js'
 import { whyReadOnly } from './edits.js'
@@ -11,7 +12,6 @@ import { whyReadOnly } from './edits.js'
 
 /** With room for an id that had to be lengthened. */
 export const ID_LINE_CHARS = idLine('0'.repeat(12)).length
-const LEDGER_DIGEST_CHARS = 16
 
 /** @type {(runtime: Runtime, call: Call) => boolean} */
 function canTakeIdLine(runtime, { exec, blocks, text, settings }) {
@@ -35,9 +35,9 @@ export async function tagAndRecord(runtime, call, change) {
   const delivered = tagged ? withIdLine(id, text) : text
   await ledger.append({
     type: 'result',
-    delivered: digest(delivered).slice(0, LEDGER_DIGEST_CHARS),
+    delivered: digest(delivered).slice(0, DELIVERED_CHARS),
     id,
-    digest: hash.slice(0, id.length + LEDGER_DIGEST_CHARS),
+    digest: hash.slice(0, id.length + DELIVERED_CHARS),
     saved: change?.id !== undefined,
     tagged,
     family: change?.family ?? 'none',

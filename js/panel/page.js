@@ -1,9 +1,8 @@
 // Everything that the Settings page shows, worded in the host's language. DSH serves a plugin's client as one
 // unbundled script that can import nothing of ours, so client.js only draws what it gets from here.
 import { readFile } from 'node:fs/promises'
-import { allowed, KEYS } from '../config/index.js'
+import { allowed, KEYS, settingAt } from '../config/index.js'
 import { present } from '../stats/present.js'
-import { settingAt } from '../stats/setting-at.js'
 import { WORDS } from '../stats/words.js'
 import { PAGE_WORDS } from './words.js'
 

@@ -1,7 +1,7 @@
 // A session's archive folder: one file for each released result, and an index of them.
 import { join } from 'node:path'
-import { digest } from '../engine/index.js'
-import { readPrivate, writePrivate } from '../store/files.js'
+
+import { readPrivate, readSound, writePrivate } from '../store/files.js'
 
 const INDEX_VERSION = 1
 
@@ -11,10 +11,7 @@ const INDEX_VERSION = 1
 const archivePath = (directory, id) => join(directory, `${id}.txt`)
 
 /** @param {string} directory @param {string} id @returns {Promise<Buffer | undefined>} only bytes that hash to the id */
-export async function readArchive(directory, id) {
-  const bytes = await readPrivate(archivePath(directory, id))
-  return bytes && digest(bytes).startsWith(id) ? bytes : undefined
-}
+export const readArchive = (directory, id) => readSound(archivePath(directory, id), id)
 
 /** Resolves once the file has been read back. @param {string} directory @param {string} id @param {Buffer} bytes */
 export async function writeArchive(directory, id, bytes) {

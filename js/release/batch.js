@@ -90,12 +90,12 @@ export async function releaseDue(desk, asked) {
   const { batch, dropped, waiting, paybackRequests } = planRelease(history, desk.settings, asked)
   for (const [entry, reason] of dropped) {
     history.queue.delete(entry)
-    desk.record({ reason, id: entry.id })
+    desk.record({ reason, id: entry.id, request: history.requests })
   }
   const failures = await applyBatch(desk, batch?.items ?? [])
   for (const [entry, error] of failures) {
     history.queue.delete(entry)
-    desk.record({ reason: 'failed', failed: 1, id: entry.id })
+    desk.record({ reason: 'failed', failed: 1, id: entry.id, request: history.requests })
     desk.fault(error)
   }
   if (batch && batch.items.length > failures.size) {

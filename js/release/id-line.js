@@ -1,11 +1,9 @@
 // Decides which results get an id line as they arrive.
-import { ARCHIVE_TOOL, CHECKPOINT_TOOL } from '../history/marks.js'
+import { ARCHIVE_TOOL, CHECKPOINT_TOOL, RECALL_TOOL } from '../history/marks.js'
 import { PROTECTED_TOOLS } from './protections.js'
 
-export { idLine, withIdLine } from '../history/marks.js'
-
 /** A second id on a recalled page or a receipt would only confuse. */
-const UNTAGGED_TOOLS = new Set([...PROTECTED_TOOLS, ARCHIVE_TOOL, CHECKPOINT_TOOL, 'context_recall'])
+const UNTAGGED_TOOLS = new Set([...PROTECTED_TOOLS, ARCHIVE_TOOL, CHECKPOINT_TOOL, RECALL_TOOL])
 
 /**
  * @param {{ tool: string, chars: number }} result a text-only result that did not pass as JSON

@@ -1,6 +1,7 @@
 // Folds one session's changes into counters, each in constant time. Live sessions and stored logs both come
 // through here, which is why a rebuild gives the same figures.
-import { parseId } from '../history/marks.js'
+import { argumentsOf } from '../history/calls.js'
+import { parseId, RECALL_TOOL } from '../history/marks.js'
 import { bucketOf, count } from './counts.js'
 
 /** @import { Ledger, LedgerRecord } from '../store/ledger.js' */
@@ -8,20 +9,10 @@ import { bucketOf, count } from './counts.js'
 /** @import { Counts } from './counts.js' */
 /** @typedef {{ history: import('../history/index.js').History, ledger: Ledger }} Session */
 
-const RECALL_TOOL = 'context_recall'
 const MAX_TOOL_NAME_CHARS = 64
 
 /** The model may call a tool by any text at all, so only those whose results we changed are named. @param {Entry} entry */
 const toolOf = ({ tool }) => `tool.${tool.slice(0, MAX_TOOL_NAME_CHARS).toWellFormed()}`
-
-/** The model's arguments need not be JSON, nor an object. @param {Entry} entry @returns {Record<string, unknown>} */
-export function argumentsOf({ argumentsJson }) {
-  try {
-    return JSON.parse(argumentsJson) ?? {}
-  } catch {
-    return {}
-  }
-}
 
 /** @param {Session} session */
 function createTally({ history, ledger }) {
@@ -31,8 +22,8 @@ function createTally({ history, ledger }) {
   const counted = new Set()
   /** By delivered text. Each describes one result, though others may read the same. @type {Map<string, LedgerRecord[]>} */
   const unclaimedRecords = new Map()
-  /** Ids that left the queue unreleased, which only the ledger remembers. @type {Set<string>} */
-  const dropped = new Set()
+  /** The request at which an id left the queue unreleased, which only the ledger remembers. @type {Map<string, number>} */
+  const dropped = new Map()
   let paybackRequests = 0
 
   /** 1 the first time, then 0. @param {string} key */
@@ -51,7 +42,7 @@ function createTally({ history, ledger }) {
     }
     if (record.type !== 'release') return
     count(counts, `reason.${record.reason}`, { decisions: 1 })
-    if (record.id) dropped.add(record.id)
+    if (record.id) dropped.set(record.id, record.request)
     if (Number.isSafeInteger(record.paybackRequests)) paybackRequests = record.paybackRequests
   }
 
@@ -120,8 +111,8 @@ function createTally({ history, ledger }) {
     /** The counters, with the queue as it stands. @returns {Counts} */
     counts() {
       const now = { ...counts }
-      for (const { id, currentChars } of history.queue.keys()) {
-        if (!dropped.has(id)) count(now, 'queue', { results: 1, chars: currentChars, paybackRequests })
+      for (const [{ id, currentChars }, { request }] of history.queue) {
+        if (request > (dropped.get(id) ?? -1)) count(now, 'queue', { results: 1, chars: currentChars, paybackRequests })
       }
       if (now['result.count'] || now['usage.requests']) now['session.count'] = 1
       return now

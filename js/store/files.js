@@ -7,6 +7,7 @@ import { setTimeout } from 'node:timers/promises'
 const { O_APPEND, O_CREAT, O_RDONLY, O_TRUNC, O_WRONLY, O_NOFOLLOW = 0, O_NONBLOCK = 0 } = constants
 // O_NONBLOCK: opening a named pipe would otherwise wait for ever.
 const CAREFULLY = O_NOFOLLOW | O_NONBLOCK
+const CHUNK_BYTES = 2 << 20
 const BUSY_RETRIES = process.platform === 'win32' ? 20 : 0
 
 /**
@@ -106,9 +107,10 @@ export const overwritePrivate = writingInPlace(O_TRUNC)
  * A regular file's bytes, or undefined where it is missing, a link, or larger than `maxBytes`.
  * @param {string} path
  * @param {number} [maxBytes]
+ * @param {(chunk: Buffer) => void} [onChunk] sees each part while the next is being read
  * @returns {Promise<Buffer | undefined>}
  */
-export async function readPrivate(path, maxBytes = Number.POSITIVE_INFINITY) {
+export async function readPrivate(path, maxBytes = Number.POSITIVE_INFINITY, onChunk) {
   const file = await open(path, O_RDONLY | CAREFULLY).catch((error) => {
     if (!isMissing(error) && error.code !== 'ELOOP') throw error
   })
@@ -116,16 +118,29 @@ export async function readPrivate(path, maxBytes = Number.POSITIVE_INFINITY) {
   try {
     const stats = await file.stat()
     if (!stats.isFile() || stats.size > maxBytes) return undefined
-    // One read: `readFile` goes back to the event loop for every 512 KB.
     const bytes = Buffer.allocUnsafeSlow(stats.size)
+    /** @param {number} at */
+    const readFrom = async (at) =>
+      at < bytes.length ? (await file.read(bytes, at, Math.min(CHUNK_BYTES, bytes.length - at), at)).bytesRead : 0
     let filled = 0
-    while (filled < bytes.length) {
-      const { bytesRead } = await file.read(bytes, filled, bytes.length - filled, filled)
-      if (bytesRead === 0) break
-      filled += bytesRead
+    for (let length = await readFrom(0); length > 0; ) {
+      const next = readFrom(filled + length)
+      onChunk?.(bytes.subarray(filled, filled + length))
+      filled += length
+      length = await next
     }
     return bytes.subarray(0, filled)
   } finally {
     await file.close()
   }
+}
+
+/**
+ * A file's bytes, if they hash to the id. Hashing takes as long as reading, so the two overlap.
+ * @type {(path: string, id: string) => Promise<Buffer | undefined>}
+ */
+export async function readSound(path, id) {
+  const hash = (await import('node:crypto')).createHash('sha256')
+  const bytes = await readPrivate(path, undefined, (chunk) => hash.update(chunk))
+  return hash.digest('hex').startsWith(id) ? bytes : undefined
 }

@@ -1,17 +1,14 @@
 // The local store: one flat folder of `<id>-<session tag>.txt`. The name alone says whose a file is and what it must
 // hash to, so there is no index to lose, and the path that the model reads in every banner stays short.
-import { lstat } from 'node:fs/promises'
+
 import { join } from 'node:path'
 import { digest } from '../engine/index.js'
-import { readPrivate, storagePath, writePrivate } from './files.js'
+import { readPrivate, readSound, storagePath, writePrivate } from './files.js'
 import { sweepAfterWrite } from './sweep.js'
 
-export const ID_CHARS = 8
 const ID_PATTERN = /^[0-9a-f]{8,64}$/
 const REFERENCE_VERSION = 1
-const MAX_REMEMBERED = 1000
-/** Hashing takes half of a large recall's time, so such a file that we wrote is hashed only once it has changed. */
-const REMEMBER_CHECK_BYTES = 1_000_000
+const MAX_UNWRITTEN = 1000
 
 /** @typedef {import('../../lib.js').Settings} Settings */
 /** @typedef {{ locator: string, hint?: string }} Reference where the host's store put an original */
@@ -19,19 +16,6 @@ const REMEMBER_CHECK_BYTES = 1_000_000
 
 /** @type {(home: string, settings: Settings) => string} */
 export const originalsDirectory = (home, settings) => settings.spillover.directory ?? storagePath(home, 'originals')
-
-/** @type {<Value>(map: Map<string, Value>, key: string, value: Value) => void} */
-function remember(map, key, value) {
-  map.set(key, value)
-  if (map.size > MAX_REMEMBERED) map.delete(String(map.keys().next().value))
-}
-
-/** Changes with any write to the file, whatever is done to its modification time. @param {string} path */
-const stampOf = (path) =>
-  lstat(path, { bigint: true }).then(
-    ({ ino, size, ctimeNs }) => `${ino} ${size} ${ctimeNs}`,
-    () => undefined,
-  )
 
 /**
  * @param {string} home
@@ -41,8 +25,6 @@ const stampOf = (path) =>
 export function createStore(home, settings, onFault) {
   /** References that could not be written, by path. @type {Map<string, Reference>} */
   const unwritten = new Map()
-  /** The stamps of large files as we wrote them. @type {Map<string, string | undefined>} */
-  const sound = new Map()
 
   /** @type {(sessionId: string, id: string, extension?: string) => string} */
   const pathOf = (sessionId, id, extension = 'txt') =>
@@ -54,20 +36,11 @@ export function createStore(home, settings, onFault) {
     if (limits.maxFiles === 0 || bytes.length > limits.maxTotalBytes)
       throw new Error('it would not fit the local store')
     await writePrivate(path, bytes)
-    if (bytes.length >= REMEMBER_CHECK_BYTES) remember(sound, path, await stampOf(path))
+
     return sweepAfterWrite(join(path, '..'), limits, { path, bytes: bytes.length }).catch((error) => {
       onFault('sweep', error)
       return { cleanup: false, cleanupDeleted: 0 }
     })
-  }
-
-  /** @type {(path: string, id: string) => Promise<Buffer | undefined>} */
-  async function readSound(path, id) {
-    const bytes = await readPrivate(path)
-    if (!bytes) return undefined
-    const stamp = bytes.length >= REMEMBER_CHECK_BYTES && (await stampOf(path))
-    if (stamp && stamp === sound.get(path)) return bytes
-    return digest(bytes).startsWith(id) ? bytes : undefined
   }
 
   return {
@@ -91,7 +64,8 @@ export function createStore(home, settings, onFault) {
       const path = pathOf(sessionId, id, 'ref')
       // The host's store is also the way out when this folder fails.
       await write(path, Buffer.from(JSON.stringify({ v: REFERENCE_VERSION, ...reference }))).catch(() => {
-        remember(unwritten, path, reference)
+        unwritten.set(path, reference)
+        if (unwritten.size > MAX_UNWRITTEN) unwritten.delete(String(unwritten.keys().next().value))
       })
     },
 

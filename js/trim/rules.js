@@ -1,37 +1,37 @@
 // Joins the rule files, ours and users', into the one list that the engines take, and applies it.
+
+import { createRequire } from 'node:module'
+import { flatten, matching, ruleFilesOf } from '../config/rule-file.js'
 import { checkRules, matchesAny, segment } from '../engine/index.js'
-import { flatten, fs, loadRuleFile, matching } from './rule-file.js'
 
 /** @import { Rule, Segment } from '../engine/kinds.js' */
-/** @import { RuleFile } from './rule-file.js' */
+/** @import { RuleFile } from '../config/rule-file.js' */
 /** @typedef {{ rules: Rule[], noise: Rule[], hints: { file: number, opens: (command: string) => boolean }[] }} RuleSet */
 
-const FOLDER = new URL('../rules/', import.meta.url)
 const GENERAL = 'general.json'
 const MAX_HINT_CHARS = 2000
 const NOISE = ['boilerplate', 'progress', 'pass', 'skip', 'notice', 'row', 'prefix']
 
 /** @type {RuleFile[] | undefined} */
 let ours
-/** @type {Map<string, RuleSet>} */
-const ruleSets = new Map()
+/** By the user's files. @type {WeakMap<RuleFile[], RuleSet>} */
+const ruleSets = new WeakMap()
+
+/** The general rules come first. @returns {RuleFile[]} */
+function readOurs() {
+  const require = createRequire(import.meta.url)
+  const { readdirSync, readFileSync } = /** @type {typeof import('node:fs')} */ (require('node:fs'))
+  const folder = require('node:url').fileURLToPath(new URL('../rules/', import.meta.url))
+  const others = readdirSync(folder).filter((name) => name !== GENERAL)
+  return [GENERAL, ...others.sort()].map((name) => JSON.parse(readFileSync(folder + name, 'utf8')))
+}
 
 /** @param {readonly string[]} paths */
 export function ruleSetFor(paths) {
-  const key =
-    paths.length === 0
-      ? ''
-      : paths.map((path) => `${path}:${fs.statSync(path, { throwIfNoEntry: false })?.mtimeMs}`).join()
-  const known = ruleSets.get(key)
+  const theirs = ruleFilesOf(paths)
+  const known = ruleSets.get(theirs)
   if (known) return known
-  ours ??= [
-    GENERAL,
-    ...fs
-      .readdirSync(FOLDER)
-      .filter((name) => name !== GENERAL)
-      .sort(),
-  ].map((name) => JSON.parse(fs.readFileSync(new URL(name, FOLDER), 'utf8')))
-  const theirs = paths.map(loadRuleFile)
+  ours ??= readOurs()
   const files = [ours[0], ...theirs, ...ours.slice(1)]
   // A user's file that names no command and no opening line always applies.
   const hints = files.flatMap(({ command, rules }, file) => {
@@ -55,8 +55,7 @@ export function ruleSetFor(paths) {
     .map((rule) => ({ ...rule, file: 0, opens: false }))
   const ruleSet = { rules, noise, hints: hints.reverse() }
   if (theirs.length > 0) checkRules([...rules, ...noise.map((rule) => ({ ...rule, file: files.length }))])
-  if (ruleSets.size > 8) ruleSets.clear()
-  ruleSets.set(key, ruleSet)
+  ruleSets.set(theirs, ruleSet)
   return ruleSet
 }
 

@@ -1,12 +1,18 @@
 import { Kind } from '../kinds.js'
 
+import { tokensOf } from '../pattern.js'
 import { withinTime } from './timeout.js'
 
 /** @import { Rule } from '../kinds.js' */
 
 const MAX_TOOL_LINE = 2000
 const MAX_PREFIXES = 3
-const GROUP = /\\.|\[(?:\\.|[^\]\\])*\]|\((?!\?)/g
+
+/** @param {string} pattern */
+const withoutCaptures = (pattern) =>
+  tokensOf(pattern)
+    .map((token) => (token === '(' ? '(?:' : token))
+    .join('')
 
 /**
  * A function that gives the first of `members` to match a line, or -1.
@@ -14,7 +20,7 @@ const GROUP = /\\.|\[(?:\\.|[^\]\\])*\]|\((?!\?)/g
  * @param {number[]} members
  */
 function matcher(rules, members) {
-  const sources = members.map((rule) => rules[rule].pattern.replace(GROUP, (token) => (token === '(' ? '(?:' : token)))
+  const sources = members.map((rule) => withoutCaptures(rules[rule].pattern))
   const anchored = [...sources.keys()].filter((at) => sources[at][0] === '^')
   const floating = [...sources.keys()].filter((at) => sources[at][0] !== '^')
   /** @param {string} mark */

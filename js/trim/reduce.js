@@ -1,7 +1,7 @@
 // Plans a result and saves its original, so that the banner only ever claims a save that happened.
 import { digest } from '../engine/index.js'
-import { ID_CHARS } from '../store/originals.js'
-import { cleanOnly, plan, untouched } from '../trim/index.js'
+import { ID_CHARS } from '../history/marks.js'
+import { cleanOnly, plan, untouched } from './index.js'
 
 /**
  * @typedef {object} Keeper where one session's originals go

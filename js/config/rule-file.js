@@ -1,9 +1,9 @@
 // The rule file's format: reading one, and refusing a bad one by name.
 import { createRequire } from 'node:module'
-import { isRecord } from '../config/index.js'
 import { checkRules, segment } from '../engine/index.js'
 import { FAMILIES, Kind } from '../engine/kinds.js'
 import { portabilityFault, tokensOf } from '../engine/pattern.js'
+import { isRecord } from './index.js'
 
 /** @import { Rule } from '../engine/kinds.js' */
 /**
@@ -15,8 +15,9 @@ import { portabilityFault, tokensOf } from '../engine/pattern.js'
  * @property {{ kind: Rule['kind'], match: string, family?: Rule['family'], opens?: boolean, closes?: boolean, examples: string[] }[]} rules
  */
 
-export const fs = /** @type {typeof import('node:fs')} */ (createRequire(import.meta.url)('node:fs'))
+const fs = /** @type {typeof import('node:fs')} */ (createRequire(import.meta.url)('node:fs'))
 const MAX_FILE_BYTES = 256 * 1024
+const MAX_REMEMBERED = 8
 
 const KINDS = Object.keys(Kind).filter((kind) => !['repeat', 'copies', 'overflow'].includes(kind))
 
@@ -116,6 +117,36 @@ export function loadRuleFile(path) {
     if (fault) throw new Error(fault)
     return file
   } catch (error) {
-    throw new Error(`rule file ${path}: ${/** @type {Error} */ (error).message}`)
+    throw Object.assign(new Error(`rule file ${path}: ${/** @type {Error} */ (error).message}`), { rulePath: path })
   }
+}
+
+/** Changes with any edit of a file; empty where there is none. @param {string} path */
+export function stampOf(path) {
+  try {
+    const stats = fs.statSync(path, { throwIfNoEntry: false })
+    return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : ''
+  } catch {
+    return 'unreadable'
+  }
+}
+
+/** @type {WeakMap<readonly string[], RuleFile[]>} */
+const byList = new WeakMap()
+/** A program's every call of `trim` brings a new list of the same paths. @type {Map<string, RuleFile[]>} */
+const byStamps = new Map()
+
+/**
+ * The files that one set of settings names, as they were when first asked for. Unchanged files give the same array.
+ * @param {readonly string[]} paths
+ */
+export function ruleFilesOf(paths) {
+  const known = byList.get(paths)
+  if (known) return known
+  const stamps = paths.map((path) => `${path} ${stampOf(path)}`).join()
+  const files = byStamps.get(stamps) ?? paths.map(loadRuleFile)
+  if (byStamps.size > MAX_REMEMBERED) byStamps.clear()
+  byStamps.set(stamps, files)
+  byList.set(paths, files)
+  return files
 }
