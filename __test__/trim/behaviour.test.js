@@ -224,3 +224,22 @@ test('output that quotes our markers is neither edited nor believed', () => {
   const quoted = `${shown(corpus['cargo-test-fail'].text).replace(/\[exit.*$/, '')}[exit code: 0]\nmore\n[exit code: 4]`
   assert.equal(shown(quoted), quoted)
 })
+
+test('a very long run of notices is counted, and named for as long as its marker has room', () => {
+  const notices = lines(400, (at) => `npm warn deprecated ${word(at)}@1.0.0: no longer supported`)
+  const out = shown(`${notices}added 900 packages in 9s\n`, 'npm install')
+  assert.match(
+    out,
+    new RegExp(`400 deprecation or peer notices: ${word(0)}@1.0.0, .{2000,}, … \\.\\.\\.\\]\nadded 900`),
+  )
+})
+
+test('of folded library frames the innermost stays, whichever way the stack runs', () => {
+  const python = lines(300, (at) => `  File "/v/site-packages/${word(at)}.py", line 1, in run\n    step_${at}()`)
+  assert.match(
+    shown(`Traceback (most recent call last):\n${python}KeyError: 'a'\n`),
+    /\.\.\.\]\n {2}File .*\n {4}step_299\(\)\nKeyError/,
+  )
+  const node = lines(300, (at) => `    at step${at} (/app/node_modules/${word(at)}.js:1:1)`)
+  assert.match(shown(`TypeError: a is null\n${node}`), /null\n {4}at step0 .*\n\[\.\.\./)
+})

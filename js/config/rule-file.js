@@ -12,7 +12,7 @@ import { isRecord } from './index.js'
  * @property {Rule['family']} family
  * @property {string} [command]
  * @property {boolean} [contiguous]
- * @property {{ kind: Rule['kind'], match: string, family?: Rule['family'], opens?: boolean, closes?: boolean, examples: string[] }[]} rules
+ * @property {{ kind: Rule['kind'], match: string, family?: Rule['family'], opens?: boolean, closes?: boolean, innermostLast?: boolean, examples: string[] }[]} rules
  */
 
 const fs = /** @type {typeof import('node:fs')} */ (createRequire(import.meta.url)('node:fs'))
@@ -34,6 +34,7 @@ export const flatten = (files) =>
       file,
       opens: rule.opens ?? false,
       closes: rule.closes ?? false,
+      innermostLast: rule.innermostLast,
       contiguous,
     })),
   )
@@ -43,7 +44,9 @@ function shapeFault(value, keys) {
   if (!isRecord(value)) return 'it must be an object'
   const unknown = Object.keys(value).find((key) => !keys.includes(key))
   if (unknown !== undefined) return `"${unknown}" is not one of ${keys.join(', ')}`
-  const flag = ['opens', 'closes', 'contiguous'].find((key) => key in value && typeof value[key] !== 'boolean')
+  const flag = ['opens', 'closes', 'innermostLast', 'contiguous'].find(
+    (key) => key in value && typeof value[key] !== 'boolean',
+  )
   if (flag) return `"${flag}" must be true or false`
   return 'family' in value && !FAMILIES.includes(value.family)
     ? `"family" must be one of ${FAMILIES.join(', ')}`
@@ -64,7 +67,9 @@ function patternFault(pattern) {
 
 /** @param {any} rule */
 function ruleFault(rule) {
-  const fault = shapeFault(rule, ['kind', 'match', 'family', 'opens', 'closes', 'examples']) ?? patternFault(rule.match)
+  const fault =
+    shapeFault(rule, ['kind', 'match', 'family', 'opens', 'closes', 'innermostLast', 'examples']) ??
+    patternFault(rule.match)
   if (fault) return fault
   if (!KINDS.includes(rule.kind)) return `"kind" must be one of ${KINDS.join(', ')}`
   const isLine = (/** @type {unknown} */ line) => typeof line === 'string' && /\S/.test(line) && !line.includes('\n')

@@ -41,6 +41,7 @@ export const MANY_LINES = 8
  * @property {number} file 0 is the general rules
  * @property {boolean} opens
  * @property {boolean} closes
+ * @property {boolean} [innermostLast] its frames lead down to the error
  * @property {boolean} contiguous its file closes at the first line that it does not match
  */
 

@@ -2,10 +2,13 @@
 import { snap } from '../engine/index.js'
 import { Kind, MANY_LINES } from '../engine/kinds.js'
 
+/** @import { Rule } from '../engine/kinds.js' */
 /** @import { Part } from './parts.js' */
 
 const MAX_SKIPS_SHOWN = 5
 const MIN_NOTICES = 4
+/** More than any marker can name. */
+const MAX_NOTICES_READ = 1000
 const MIN_FRAMES = 3
 const LAST_ROWS = 5
 /** Up to this many copies of a diagnostic all stay. */
@@ -40,7 +43,7 @@ export function foldNoise(text, parts, may) {
       if (part.count > skipsLeft) part.hide().show(text, 'first', skipsLeft)
       skipsLeft = Math.max(0, skipsLeft - part.count)
     } else if (part.kind === Kind.notice && part.count >= MIN_NOTICES) {
-      const lines = text.slice(part.start, part.end).split('\n', 100)
+      const lines = text.slice(part.start, part.end).split('\n', MAX_NOTICES_READ)
       const names = new Set(lines.flatMap((line) => PACKAGE.exec(line)?.[0] ?? []))
       part.hide().note = `${part.count} deprecation or peer notices: ${[...names].join(', ')}`
     }
@@ -198,11 +201,9 @@ function foldExcerpts(parts) {
  * The folds for a text over its threshold.
  * @param {string} text
  * @param {Part[]} parts
- * @param {(part: Part) => boolean} may
- * @param {boolean} foldsLogs
- * @param {number} budget
+ * @param {{ rules: Rule[], may: (part: Part) => boolean, foldsLogs: boolean, budget: number }} options
  */
-export function foldRepeats(text, parts, may, foldsLogs, budget) {
+export function foldRepeats(text, parts, { rules, may, foldsLogs, budget }) {
   if (foldsLogs) foldVariants(text, parts, budget)
   foldCopies(text, parts, may)
   if (foldsLogs) foldLines(text, parts)
@@ -225,10 +226,9 @@ export function foldRepeats(text, parts, may, foldsLogs, budget) {
       if (!isHeadingNeeded && next && !next.showsStart && may(part)) part.hide()
       isHeadingNeeded = false
     } else if (part.kind === Kind.frame && part.count >= MIN_FRAMES && may(part)) {
-      // The innermost frame is the one beside the error: after it in most languages, before it in Python.
+      // The innermost frame is the one beside the error, and stays.
       part.hide()
-      if (text.startsWith('  File', part.start))
-        part.show(text, 'last', next?.kind >= Kind.error && next.isWhole ? 2 : 0)
+      if (rules[part.rule].innermostLast) part.show(text, 'last', next?.kind >= Kind.error && next.isWhole ? 2 : 0)
       else part.show(text, 'first', Number(parts[index - 1]?.kind >= Kind.error && parts[index - 1].isWhole))
     }
   }

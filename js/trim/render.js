@@ -61,6 +61,13 @@ function describe(parts, from, to, notes) {
   return (held + notes).slice(2) || counted(parts[to].hideToLine - parts[from].hideFromLine, 'line')
 }
 
+/** A note is a count and then a list, so a long one loses its last items. @type {(note: string, room: number) => string} */
+function clipped(note, room) {
+  if (note.length <= room) return note
+  const end = note.lastIndexOf(', ', room - 3)
+  return end > 0 ? `${note.slice(0, end)}, …` : ''
+}
+
 /**
  * Shortens each over-long line to its two ends, and the place of an error between them.
  * @param {string} shown
@@ -124,8 +131,8 @@ export function render(text, parts, style) {
     let silent = parts[first].silent
     while (!parts[index].showsEnd && parts[index + 1]?.showsStart === false) silent = parts[++index].silent && silent
     for (let at = first; at <= index; at++) {
-      const { note } = parts[at]
-      if (note && notes.length + note.length <= maxNotesChars) notes += `; ${note}`
+      const note = clipped(parts[at].note, maxNotesChars - notes.length)
+      if (note) notes += `; ${note}`
     }
     const { hideFrom, hideFromLine } = parts[first]
     const { hideTo, hideToLine } = parts[index]

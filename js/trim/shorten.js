@@ -82,7 +82,12 @@ export function shorten(text, job, budget) {
     const may = permission(text, parts, rules, job, true)
     if (isRun) foldNoise(text, parts, may)
     keepVerdict(text, parts, rules)
-    foldRepeats(text, parts, may, isOn(settings, 'log'), Math.min(budget, limits.runThreshold))
+    foldRepeats(text, parts, {
+      rules,
+      may,
+      foldsLogs: isOn(settings, 'log'),
+      budget: Math.min(budget, limits.runThreshold),
+    })
     return parts
   }
   const parts = foldedParts()
