@@ -27,15 +27,17 @@ function targetArguments({ platform, target, zig }) {
 }
 
 /** Runs cargo, and returns the path of the library that it reports. */
-function compile(args) {
-  const cargo = spawnSync('cargo', [...args, '--release', '--message-format=json-render-diagnostics'], {
+function compile(program, args) {
+  // The manifest also lists `rlib`, for the fuzzers, and cargo silently skips LTO where it builds one.
+  const command = ['rustc', '--crate-type=cdylib', '--release', '--message-format=json-render-diagnostics']
+  const cargo = spawnSync(program, [...command, ...args], {
     cwd: root,
     env: { MACOSX_DEPLOYMENT_TARGET: OLDEST_MACOS, ...process.env },
     stdio: ['ignore', 'pipe', 'inherit'],
     encoding: 'utf8',
     maxBuffer: Number.POSITIVE_INFINITY,
   })
-  if (cargo.error) fail(`Cannot run cargo (${cargo.error.code}). Install Rust to build the native engine.`)
+  if (cargo.error) fail(`Cannot run ${program} (${cargo.error.code}). Install Rust to build the native engine.`)
   if (cargo.status !== 0) fail('cargo could not build the native engine.')
   return cargo.stdout
     .split('\n')
@@ -63,7 +65,7 @@ const { values, positionals } = parseArgs({
     out: { type: 'string', default: root },
   },
 })
-const library = compile([values.zig ? 'zigbuild' : 'build', ...targetArguments(values), ...positionals])
+const library = compile(values.zig ? 'cargo-zigbuild' : 'cargo', [...targetArguments(values), ...positionals])
 const name = binaryName(values.platform ?? hostPlatform())
 mkdirSync(values.out, { recursive: true })
 install(library, join(values.out, name))
