@@ -88,7 +88,8 @@ pub struct RuleSet {
 
 impl RuleSet {
     pub fn parse(json: &str) -> Result<Self, String> {
-        let rules: Vec<Rule> = serde_json::from_str(json).map_err(|error| error.to_string())?;
+        // Not `from_str`: the reader of slices is inlined into `is_json` only while nothing else uses it.
+        let rules: Vec<Rule> = serde_json::from_reader(json.as_bytes()).map_err(|error| error.to_string())?;
         let group = |belongs: &dyn Fn(&Rule) -> bool| Group {
             members: (0..rules.len()).filter(|&index| belongs(&rules[index])).collect(),
             ..Group::default()
