@@ -8,6 +8,7 @@ import { encode } from 'gpt-tokenizer'
 import { bash, drive, ROOT, scratch, toolResults } from '../__test__/support/host.js'
 import { withoutIdLine } from '../__test__/support/results.js'
 import { renderShell } from '../js/host/shell.js'
+import { printTable, whole } from './measure.js'
 
 const CORPUS = join(ROOT, '__test__', 'corpus', 'base')
 
@@ -50,7 +51,9 @@ export default async function dataCasesThroughDsh() {
     return [name, mustKeep.length, ...scores]
   })
   const total = ['All', ...rows[0].slice(1).map((_, column) => rows.reduce((sum, row) => sum + row[column + 1], 0))]
-  console.log('| Data case, through DSH | Facts | Stock tokens | Stock facts | dsh-pith tokens | dsh-pith facts |')
-  console.log('|---|--:|--:|--:|--:|--:|')
-  for (const row of [...rows, total]) console.log(`| ${row.map((cell) => cell.toLocaleString('en-US')).join(' | ')} |`)
+  printTable(
+    'Data cases through the real DSH',
+    ['Case', 'Facts', 'Stock tokens', 'Stock facts', 'dsh-pith tokens', 'dsh-pith facts'],
+    [...rows, total].map(([name, ...counts]) => [name, ...counts.map(whole)]),
+  )
 }

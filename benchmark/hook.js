@@ -10,30 +10,28 @@ import { importHost, ROOT } from '../__test__/support/install.js'
 import { idIn, pathIn } from '../__test__/support/results.js'
 import { scratch } from '../__test__/support/scratch.js'
 import { trim } from '../js/index.js'
+import { duration, medians, printTable } from './measure.js'
 
-const SIZES = { '20 KB': 300, '200 KB': 3000, '20 MB': 275_000 }
+const LOGS = {
+  '20 KB': { steps: 300 },
+  '200 KB': { steps: 3000 },
+  '20 MB': { steps: 275_000 },
+  '20 MB of Chinese': { steps: 235_000, language: 'zh' },
+}
 const ARGS = { command: './build.sh' }
 
-/** Median milliseconds a call. The contenders take turns, so that a busy machine slows them alike. */
-async function race(contenders, { rounds, calls = 1 }) {
-  const times = contenders.map(() => [])
-  for (let round = 0; round <= rounds; round++) {
-    for (const [index, work] of contenders.entries()) {
-      const start = performance.now()
-      for (let call = 0; call < calls; call++) await work()
-      if (round > 0) times[index].push((performance.now() - start) / calls)
-    }
-  }
-  return times.map((each) => each.sort((a, b) => a - b)[each.length >> 1])
-}
-
-const time = (ms) => (ms < 1 ? `${(ms * 1000).toFixed(1)} µs` : `${ms.toFixed(1)} ms`)
-const report = (work, against, [ours, theirs], target = '') =>
-  console.log(`| ${work} | ${time(ours)} | ${against} | ${time(theirs)} | ${(ours / theirs).toFixed(2)} | ${target} |`)
+const row = (work, against, [ours, theirs], aim = '') => [
+  work,
+  duration(ours),
+  against,
+  duration(theirs),
+  (ours / theirs).toFixed(2),
+  aim,
+]
 
 const withPolicy = async (ctx) => ctx.plugin(await importHost('dsh-spill-policy'), { maxInlineBytes: 50_000 })
 
-async function shortResult() {
+async function* shortResult() {
   const text = readFileSync(join(ROOT, 'js', 'store', 'files.js'), 'utf8').slice(0, 1000)
   const [ours, idle] = [
     await startCordis({ before: withPolicy }),
@@ -48,73 +46,68 @@ async function shortResult() {
   const agent = agentOf('short')
   assert.equal(textOf(await ours.emit('bash', text, ARGS, agent)), text)
   const call = (host) => () => host.emit('bash', text, ARGS, agent)
-  const calls = await race([ours, idle].map(call), { rounds: 10_000 })
-  report('A clean 1 KB result: the whole tool call', 'do-nothing listeners', calls, 'at most 1.2')
+  const calls = await medians([ours, idle].map(call), { rounds: 10_000 })
+  yield row('A clean 1 KB result: the whole tool call', 'do-nothing listeners', calls, 'at most 1.2')
 
   const [exec, result] = [
     { name: 'bash', arguments: ARGS, ...agent },
     { isError: false, content: [{ type: 'text', text }] },
   ]
   const postExecute = (host) => () => host.ctx.tools.postExecute(exec, result)
-  const alone = await race([ours, idle].map(postExecute), { rounds: 2000, calls: 10 })
-  report('The same: post-execute alone', 'do-nothing listeners', alone, 'at most 1.2')
+  const alone = await medians([ours, idle].map(postExecute), { rounds: 2000, calls: 10 })
+  yield row('The same: post-execute alone', 'do-nothing listeners', alone, 'at most 1.2')
   await Promise.all([ours.stop(), idle.stop()])
 }
 
-async function savingAndRecall() {
+async function* savingAndRecall(size, log) {
   const host = await startCordis({ before: withPolicy })
   const agent = agentOf('long')
-  for (const [size, steps] of Object.entries(SIZES)) {
-    const { stdout, error } = buildLog({ steps })
-    const hook = () => host.emit('bash', stdout, ARGS, agent)
-    const trimmed = textOf(await hook())
-    const path = pathIn(trimmed)
-    assert.ok(trimmed.includes(error) && readFileSync(path, 'utf8') === stdout)
-    const rounds = steps > 10_000 ? 9 : 50
-    const plainly = () => writeFile(join(host.home, 'plain.txt'), trim(stdout, ARGS) && stdout)
-    report(`The hook with saving, ${size}`, '`trim` and `writeFile`', await race([hook, plainly], { rounds }))
+  const { stdout, error, lines } = buildLog(log)
+  const hook = () => host.emit('bash', stdout, ARGS, agent)
+  const trimmed = textOf(await hook())
+  const path = pathIn(trimmed)
+  assert.ok(trimmed.includes(error) && readFileSync(path, 'utf8') === stdout)
+  const isLarge = log.steps > 10_000
+  const rounds = isLarge ? 15 : 50
+  const plainly = () => writeFile(join(host.home, 'plain.txt'), trim(stdout, ARGS) && stdout)
+  yield row(`The hook with saving, ${size}`, '`trim` and `writeFile`', await medians([hook, plainly], { rounds }))
 
-    const pattern = 'error: .* undeclared|unit_28\\d{2}7\\.c'
-    const recall = async () => textOf(await host.run('context_recall', { id: idIn(trimmed), pattern }, agent))
-    async function bySplitting() {
-      const regex = new RegExp(pattern)
-      return (await readFile(path, 'utf8')).split('\n').filter((line) => regex.test(line))
-    }
-    const [page, expected] = [await recall(), await bySplitting()]
-    assert.ok(page.includes(`60: ${error}`) && page.includes(` ${expected.length} matching line`))
-    const times = await race([recall, bySplitting], { rounds })
-    report(
-      `\`context_recall\` by pattern, ${size}`,
-      '`readFile`, `split`, `RegExp`',
-      times,
-      size === '20 MB' ? 'at most 0.5' : '',
-    )
-    if (size !== '20 MB') continue
-    await host.fiber.dispose()
-    await host.mount()
-    const checked = await race([recall, bySplitting], { rounds })
-    report('The same after a restart, which hashes the file', '`readFile`, `split`, `RegExp`', checked, 'at most 0.5')
-  }
+  await host.fiber.dispose()
+  await host.mount()
+  const recall = async (query) => textOf(await host.run('context_recall', { id: idIn(trimmed), ...query }, agent))
+  const readLines = async () => (await readFile(path, 'utf8')).split('\n')
+  const pattern = 'parser.*depth|_28\\d{2}7\\.c'
+  const regex = new RegExp(pattern)
+  const byPattern = [() => recall({ pattern }), async () => (await readLines()).filter((line) => regex.test(line))]
+  const [page, expected] = await Promise.all(byPattern.map((job) => job()))
+  assert.ok(page.includes(`60: ${error}`) && page.includes(` ${expected.length} matching line`))
+  const searches = await medians(byPattern, { rounds })
+  yield row(`Recall by pattern, ${size}`, '`readFile`, `split`, `RegExp`', searches, isLarge ? 'at most 0.5' : '')
+
+  const from = log.steps - 100
+  const byLines = [() => recall({ lines: `${from + 1}-` }), async () => (await readLines()).slice(from).join('\n')]
+  assert.ok((await byLines[0]()).endsWith(lines.slice(from).join('\n')))
+  yield row(`Recall by lines, ${size}`, '`readFile`, `split`', await medians(byLines, { rounds }))
   await host.stop()
 }
 
-async function commandLine() {
+async function* commandLine() {
   const home = scratch()
   const node = (...args) =>
     spawnSync(process.execPath, args, { env: { ...process.env, DSH_HOME: home }, encoding: 'utf8' })
-  for (const [size, steps] of Object.entries(SIZES)) {
-    const { stdout, error } = buildLog({ steps })
+  for (const [size, log] of Object.entries(LOGS)) {
+    const { stdout, error } = buildLog(log)
     const file = join(home, 'build.log')
     writeFileSync(file, stdout)
     const run = () => node(join(ROOT, 'js', 'cli', 'main.js'), 'trim', file).stdout
     assert.ok(run().includes(error) && run().length <= 10_000)
-    report(`\`dsh-pith trim\`, ${size}`, 'starting Node', await race([run, () => node('-e', '')], { rounds: 7 }))
+    yield row(`\`dsh-pith trim\`, ${size}`, 'starting Node', await medians([run, () => node('-e', '')], { rounds: 7 }))
   }
 }
 
 export default async function hook() {
-  console.log('| Work | dsh-pith | Against | Its time | Ratio | Target |\n|---|--:|---|--:|--:|---|')
-  await shortResult()
-  await savingAndRecall()
-  await commandLine()
+  const parts = [shortResult(), ...Object.entries(LOGS).map((log) => savingAndRecall(...log)), commandLine()]
+  const rows = []
+  for (const part of parts) for await (const cells of part) rows.push(cells)
+  printTable('The hook, recall and the command line', ['Work', 'dsh-pith', 'Against', 'Its time', 'Ratio', 'Aim'], rows)
 }

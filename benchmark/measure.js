@@ -22,6 +22,32 @@ export function race(jobs, { rounds = 11, batchMs = 12 } = {}) {
   return best
 }
 
+/** The milliseconds that one call takes. */
+export async function elapsed(work) {
+  const start = performance.now()
+  await work()
+  return performance.now() - start
+}
+
+/**
+ * Median milliseconds a call for jobs that wait on I/O. They take turns, so that a busy machine slows them alike.
+ * `prepare(index)` runs untimed before each turn, and the job gets its result.
+ */
+export async function medians(jobs, { rounds, calls = 1, prepare }) {
+  const samples = jobs.map(() => [])
+  for (let round = 0; round < rounds; round++) {
+    for (const [index, job] of jobs.entries()) {
+      const input = await prepare?.(index)
+      const ms = await elapsed(async () => {
+        for (let call = 0; call < calls; call++) await job(input)
+      })
+      samples[index].push(ms / calls)
+    }
+  }
+  return samples.map((each) => each.sort((a, b) => a - b)[rounds >> 1])
+}
+
+export const duration = (ms) => (ms < 1 ? `${(ms * 1000).toFixed(1)} µs` : `${ms.toFixed(1)} ms`)
 export const times = (ratio) => `${ratio.toFixed(ratio < 1 ? 2 : 1)}x`
 export const whole = (value) => Math.round(value).toLocaleString('en-US')
 

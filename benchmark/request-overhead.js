@@ -4,6 +4,7 @@ import { startLoop } from '../__test__/release/support/loop.js'
 import { checkpointIdOf, cover, idOf, sourceOf, statusesOf, submission } from '../__test__/release/support/task.js'
 import { History } from '../js/history/index.js'
 import { readEvent } from '../js/host/events.js'
+import { duration, medians, printTable } from './measure.js'
 
 const SESSIONS = [
   { results: 100, queued: 5 },
@@ -13,17 +14,7 @@ const RESULT_LINES = 75
 const BATCH = 20
 const ROUNDS = 5
 
-/** Median milliseconds of `work`; `prepare` runs before each round, untimed. */
-async function timed(work, rounds = ROUNDS, prepare = () => {}) {
-  const times = []
-  for (let round = 0; round < rounds; round++) {
-    const input = await prepare(round)
-    const start = performance.now()
-    await work(input)
-    times.push(performance.now() - start)
-  }
-  return times.sort((a, b) => a - b)[rounds >> 1]
-}
+const timed = async (work, rounds = ROUNDS, prepare) => (await medians([work], { rounds, prepare }))[0]
 
 /** The dearest state: a queue that waits, and an unheeded reminder that has every result looked at each time. */
 async function measure({ results, queued }) {
@@ -83,18 +74,15 @@ async function measure({ results, queued }) {
     ),
   }
   await loop.stop()
-  return { row, met: added < limit }
+  return row
 }
 
 export default async function requestOverhead() {
   const columns = []
   for (const session of SESSIONS) columns.push(await measure(session))
-  console.log(
-    `| Results of about 3 KB | ${SESSIONS.map(({ results, queued }) => `${results}, ${queued} queued`).join(' | ')} |`,
+  printTable(
+    'Work added to a request',
+    ['Results of about 3 KB', ...SESSIONS.map(({ results, queued }) => `${results}, ${queued} queued`)],
+    Object.keys(columns[0]).map((name) => [name, ...columns.map((column) => duration(column[name]))]),
   )
-  console.log('|---|--:|--:|')
-  for (const name of Object.keys(columns[0].row)) {
-    console.log(`| ${name} | ${columns.map(({ row }) => `${row[name].toFixed(2)} ms`).join(' | ')} |`)
-  }
-  console.log(`| Within the limit | ${columns.map(({ met }) => (met ? 'met' : 'missed')).join(' | ')} |`)
 }

@@ -18,6 +18,7 @@ import {
   toolResults,
 } from '../__test__/support/host.js'
 import { idIn } from '../__test__/support/results.js'
+import { printTable, whole } from './measure.js'
 
 const STEPS = 200
 const READS = 80
@@ -153,24 +154,24 @@ export default async function sessionCost() {
   const rows = []
   for (const [name, options] of Object.entries(ARMS)) rows.push({ name, ...(await runArm(options)) })
   const [stock, trimming, , standard] = rows
-  const number = (value) => value.toLocaleString('en-US')
-  const share = (part, whole) => `${((100 * part) / whole).toFixed(1)}%`
-  console.log(`${METHOD}\n`)
-  console.log('| Arm | Requests | Input tokens | Of them missed | Output tokens | Peak context | Cost | Of stock |')
-  console.log('|---|--:|--:|--:|--:|--:|--:|--:|')
-  for (const { name, requests, input, missed, output, peak, cost } of rows) {
-    console.log(
-      `| ${[name, ...[requests, input, missed, output, peak, cost].map(number), share(cost, stock.cost)].join(' | ')} |`,
-    )
-  }
-  console.log('\n| The default against | Target | Measured | |\n|---|--:|--:|---|')
-  for (const [name, part, whole, limit] of [
-    ["stock's cost", standard.cost, stock.cost, 1 / 2],
-    ['the cost of trimming only', standard.cost, trimming.cost, 1],
-    ["stock's peak context", standard.peak, stock.peak, 1 / 3],
-  ]) {
-    console.log(
-      `| ${name} | at most ${share(limit, 1)} | ${share(part, whole)} | ${part <= whole * limit ? 'met' : 'missed'} |`,
-    )
-  }
+  const share = (part, all) => `${((100 * part) / all).toFixed(1)}%`
+  printTable(
+    'A long task',
+    ['Arm', 'Requests', 'Input tokens', 'Of them missed', 'Output tokens', 'Peak context', 'Cost', 'Of stock'],
+    rows.map(({ name, requests, input, missed, output, peak, cost }) => [
+      name,
+      ...[requests, input, missed, output, peak, cost].map(whole),
+      share(cost, stock.cost),
+    ]),
+  )
+  printTable(
+    'The default against',
+    ['', 'Measured', 'Aim'],
+    [
+      ["Stock's cost", share(standard.cost, stock.cost), 'at most 50%'],
+      ['The cost of trimming only', share(standard.cost, trimming.cost), 'at most 100%'],
+      ["Stock's peak context", share(standard.peak, stock.peak), 'at most a third'],
+    ],
+  )
+  console.log(`\n${METHOD}`)
 }

@@ -7,12 +7,12 @@ import { printTable, times, whole } from './measure.js'
 export default async function () {
   const rows = Object.keys(SHAPES).map((name) => {
     const [native, js] = ['native', 'js'].map((engine) =>
-      [2e6, 2e7].map((chars) => runShape(name, chars, { runs: 3, env: { ...process.env, DSH_PITH_ENGINE: engine } })),
+      runShape(name, 2e7, { rounds: 4, env: { ...process.env, DSH_PITH_ENGINE: engine } }),
     )
-    assert.equal(native[1].length, js[1].length)
+    assert.equal(native.length, js.length)
     return [
       name,
-      ...[native, js].flatMap(([small, large]) => [whole(large.ms), times(large.ms / small.ms), times(large.extra)]),
+      ...[native, js].flatMap(({ ms, tenthsMs, extra }) => [whole(ms), times((10 * ms) / tenthsMs), times(extra)]),
     ]
   })
   const columns = ['ms at 20 MB', 'against 2 MB', 'extra memory']

@@ -9,7 +9,7 @@ import { scratch } from '../__test__/support/scratch.js'
 import { digest } from '../js/engine/index.js'
 import { counterFileOf, readCounters, writeCounters } from '../js/stats/counter-files.js'
 import { openLedger } from '../js/store/ledger.js'
-import { printTable, times, whole } from './measure.js'
+import { duration, elapsed, medians, printTable, times, whole } from './measure.js'
 
 const SIZES = [3000, 300_000]
 const RESULTS_A_SESSION = 100
@@ -54,18 +54,12 @@ async function startHost(home) {
   return { home, stop: (await host).stop, stats: async (payload) => (await handler('stats', payload)).value }
 }
 
-async function timed(work) {
-  const start = performance.now()
-  await work()
-  return performance.now() - start
-}
-
 async function rebuild(host, results) {
   const delay = monitorEventLoopDelay({ resolution: 1 })
   delay.enable()
   // The monitor measures between two of its own ticks, so it needs one on either side.
   await setTimeout(5)
-  const ms = await timed(async () => {
+  const ms = await elapsed(async () => {
     const report = await host.stats({ rebuild: true })
     const savedChars = (results / RESULTS_A_SESSION) * FAMILIES.length * SAVED_CHARS
     assert.deepEqual([report.results, report.savedChars], [results, savedChars])
@@ -75,17 +69,11 @@ async function rebuild(host, results) {
   return { ms, heldMs: delay.max / 1e6 }
 }
 
-/** Median microseconds for each host, taken in turns so that other work on the machine hits both alike. */
-async function answerTimes(hosts, prepare) {
-  const samples = hosts.map(() => [])
-  for (let round = 0; round < ANSWERS; round++) {
-    for (const [i, host] of hosts.entries()) {
-      await prepare?.(host)
-      samples[i].push(await timed(host.stats))
-    }
-  }
-  return samples.map((list) => list.sort((a, b) => a - b)[ANSWERS / 2] * 1000)
-}
+const answerTimes = (hosts, prepare) =>
+  medians(
+    hosts.map((host) => () => host.stats()),
+    { rounds: ANSWERS, prepare: (index) => prepare?.(hosts[index]) },
+  )
 
 async function writeAsAnotherHost({ home }) {
   const file = counterFileOf('session-0')
@@ -99,7 +87,7 @@ export default async function () {
     hosts.push(await startHost(await fillHome(results)))
     rebuilds.push(await rebuild(hosts.at(-1), results))
   }
-  const answerRow = (label, [few, many]) => [label, `${whole(few)} µs`, `${whole(many)} µs`, times(many / few)]
+  const answerRow = (label, [few, many]) => [label, duration(few), duration(many), times(many / few)]
   printTable(
     `Statistics, at ${RESULTS_A_SESSION} results a session`,
     ['Work', ...SIZES.map((results) => `${whole(results)} results`), 'Growth'],

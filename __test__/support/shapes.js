@@ -1,4 +1,4 @@
-// Awkward texts of any size. Run as a script, it trims one and reports the time and the extra memory.
+// Awkward texts of any size. Run as a script, it trims one and reports the extra memory and the time.
 import { readFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { word } from './text.js'
@@ -14,6 +14,7 @@ const numbered =
 
 export const SHAPES = {
   'one line': { make: repeated('lorem ipsum ') },
+  'one Chinese line': { make: repeated('合计 total ') },
   'only newlines': { make: repeated('\n') },
   'only \\r': { make: repeated('\r') },
   'short lines': { make: repeated('a\nb\n') },
@@ -37,22 +38,27 @@ export const SHAPES = {
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   const { trim } = await import('../../js/index.js')
-  const [name, path, runs] = process.argv.slice(2)
-  const { command, summary } = SHAPES[name]
+  const [name, path, rounds] = process.argv.slice(2)
+  const { make, command, summary } = SHAPES[name]
   const options = { command, config: summary ? { structuredOutput: { mode: 'summary' } } : undefined }
-  trim(SHAPES[name].make(40_000), options)
+  trim(make(40_000), options)
   // The bytes stay alive, so that reading sets no peak above what is in use.
   const bytes = readFileSync(path)
   const text = bytes.toString()
   const before = process.memoryUsage.rss()
-  const results = Array.from({ length: Number(runs) }, () => {
-    const start = performance.now()
-    const { length } = trim(text, options).text
-    return {
-      length,
-      ms: performance.now() - start,
-      extra: (process.resourceUsage().maxRSS * 1024 - before) / bytes.length,
+  const { length } = trim(text, options).text
+  const extra = (process.resourceUsage().maxRSS * 1024 - before) / bytes.length
+
+  // A tenth of the size ten times over takes as long, so both meet the same load on the machine.
+  const tenth = Buffer.from(make(Math.floor(text.length / 10))).toString()
+  const jobs = { ms: [text], tenthsMs: Array(10).fill(tenth) }
+  const best = { ms: Infinity, tenthsMs: Infinity }
+  for (let round = 0; round < rounds; round++) {
+    for (const [key, texts] of Object.entries(jobs)) {
+      const start = performance.now()
+      for (const one of texts) trim(one, options)
+      best[key] = Math.min(best[key], performance.now() - start)
     }
-  })
-  console.log(JSON.stringify({ ...results[0], ms: Math.min(...results.map(({ ms }) => ms)) }))
+  }
+  console.log(JSON.stringify({ length, extra, ...best }))
 }
