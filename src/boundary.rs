@@ -51,6 +51,18 @@ fn with_buffer<U: JsUnit, T>(work: impl FnOnce(&mut Vec<U>) -> T) -> T {
     result
 }
 
+/// A buffer too large to keep is new memory at every call, and faulting that in 4 KB at a time can cost more than the work.
+#[cfg(target_os = "linux")]
+fn prefer_huge_pages<U>(buffer: &mut Vec<U>) {
+    const HUGE_PAGE_BYTES: usize = 2 << 20;
+    let (start, bytes) = (buffer.as_mut_ptr().cast::<libc::c_void>(), buffer.capacity() * size_of::<U>());
+    if bytes > MAX_KEPT_BYTES {
+        let skipped = start.align_offset(HUGE_PAGE_BYTES);
+        // SAFETY: the range lies within the buffer, and the advice changes no byte.
+        unsafe { libc::madvise(start.add(skipped), bytes - skipped, libc::MADV_HUGEPAGE) };
+    }
+}
+
 /// Calls `work` with a copy of the string's units. As `u8`, a wide unit would lose its high byte.
 pub fn read<U: JsUnit, T>(env: &Env, text: JsString, work: impl FnOnce(&mut [U]) -> T) -> Result<T> {
     with_buffer(|buffer| {
@@ -59,6 +71,8 @@ pub fn read<U: JsUnit, T>(env: &Env, text: JsString, work: impl FnOnce(&mut [U])
         unsafe {
             check_status!(U::get(env.raw(), text.raw(), ptr::null_mut(), 0, &mut length))?;
             buffer.reserve_exact(length + 1);
+            #[cfg(target_os = "linux")]
+            prefer_huge_pages(buffer);
             check_status!(U::get(env.raw(), text.raw(), buffer.as_mut_ptr(), length + 1, &mut length))?;
             buffer.set_len(length);
         }
