@@ -4,7 +4,8 @@ import { isJson } from '../engine/index.js'
 const MARKER =
   /^(?:\[(?:exit code: |killed by signal: |timed out after |sandbox: |stopped: |still running after |status: |wait: ?|session: ?|lines: ?).*\]$|\(Omitted \d+ bytes\. |The command keeps running in the background\.)/
 const BENIGN = /^(?:\[exit code: 0\]|\[status: completed(?:, exit code: 0)?\]|\[lines:.*|\(Omitted .*|)$/
-const MAY_BE_JSON = /^\s*(?:[{"]|\[\s*[-\d{[\]"tfn]|(?:[-\d][-+\d.eE]*|true|false|null)\s*(?:\[|$))/
+const MAY_BE_JSON =
+  /^\s*(?:[{"]|\[\s*(?:[{[\]"tfn]|[-\d][-+\d.eE]*\s*[,\]])|(?:[-\d][-+\d.eE]*|true|false|null)\s*(?:\[|$))/
 const JSON_LINES = /^\{.*\}\r?\n\{/
 const MAX_MARKERS = 6
 const MAX_MARKER_CHARS = 1000
