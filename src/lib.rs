@@ -104,6 +104,11 @@ pub mod bindings {
     }
 
     #[napi(catch_unwind)]
+    pub fn pass_feeds(text: &[u8], most: u32) -> [u32; 2] {
+        search::pass_feeds(text, most as usize).map(|value| value as u32)
+    }
+
+    #[napi(catch_unwind)]
     pub fn digest(bytes: &[u8]) -> String {
         digest::sha256_hex(bytes)
     }

@@ -1,4 +1,4 @@
-//! Finds the lines of a saved text that match a pattern, in linear time.
+//! Finds lines in a saved text, by pattern or by number, in linear time.
 
 use memchr::{memchr, memchr_iter, memrchr};
 use regex::bytes::RegexBuilder;
@@ -33,6 +33,22 @@ pub fn search(text: &[u8], pattern: &str, limit: usize) -> Result<Vec<u32>, rege
         found[0] += 1;
     }
     Ok(found)
+}
+
+/// Passes up to `most` line feeds. Returns how many, and the offset after the last, or the end if there were fewer.
+pub fn pass_feeds(text: &[u8], most: usize) -> [usize; 2] {
+    // Counting a block's feeds is many times quicker than finding each.
+    const BLOCK_BYTES: usize = 4096;
+    let mut passed = 0;
+    for (index, block) in text.chunks(BLOCK_BYTES).enumerate() {
+        let feeds = memchr_iter(b'\n', block).count();
+        if passed + feeds >= most {
+            let end = memchr_iter(b'\n', block).take(most - passed).last().map_or(0, |at| at + 1);
+            return [most, index * BLOCK_BYTES + end];
+        }
+        passed += feeds;
+    }
+    [passed, text.len()]
 }
 
 #[cfg(test)]

@@ -142,6 +142,12 @@ test('a portable pattern means the same in a rule and in a search', () =>
     same((engine) => engine.search(Buffer.from(text), new RegExp(pattern, 'u'), 3))
   }))
 
+test('passing line feeds ends at the same place', () =>
+  check(
+    fc.tuple(joined(['\n', '\n', 'a', 'b'.repeat(2047)], 40), fc.oneof(fc.nat(25), fc.constant(Infinity))),
+    ([text, most]) => same((engine) => engine.passFeeds(Buffer.from(text), most)),
+  ))
+
 test('the digest is the SHA-256 of the UTF-8', () =>
   check(joined(ROUGH, 40), (text) => {
     for (const engine of [native, twin])

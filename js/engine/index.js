@@ -52,6 +52,9 @@ export const segment = (text, rules, open, guarded) => run(Infinity, (it) => it.
 /** @type {typeof fallback.matchesAny} */
 export const matchesAny = (text, rules, guarded) => run(Infinity, (it) => it.matchesAny(text, rules, guarded))
 
+/** @type {typeof fallback.passFeeds} */
+export const passFeeds = (bytes, most) => run(bytes.length, (it) => it.passFeeds(bytes, most))
+
 /** @type {typeof fallback.digest} */
 export const digest = (data) => run(Infinity, (it) => it.digest(data))
 

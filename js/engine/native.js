@@ -34,6 +34,7 @@ export function nativeEngine(addon) {
     isJson: (text) => addon.isJson(text, WIDE.test(text)),
     outline: (text) => addon.outline(text, WIDE.test(text)),
     digest: (data) => addon.digest(typeof data === 'string' ? Buffer.from(data) : data),
+    passFeeds: (bytes, most) => addon.passFeeds(bytes, Math.min(most, bytes.length + 1)),
     matchesAny: (text, rules) => addon.matchesAny(text, WIDE.test(text), parse(rules)),
     checkRules: (rules) => void addon.parseRules(JSON.stringify(rules), true),
 

@@ -1,6 +1,6 @@
 // Cuts one page out of a saved text: a range of lines, the lines that match, or the characters from an offset.
 // It works on the bytes, so that a search of a large file never decodes it.
-import { search, snap } from '../engine/index.js'
+import { passFeeds, search, snap } from '../engine/index.js'
 
 const NEWLINE = 10
 const CONTEXT_LINES = 2
@@ -15,19 +15,11 @@ const MAX_LONG_HITS = 3
 /** @typedef {{ title: string, body: string, next?: string }} Page `next` gives the arguments that go on */
 
 /** @type {(bytes: Buffer, start: number, end: number) => number} */
-function countBreaks(bytes, start, end) {
-  let count = 0
-  for (let at = start; at < end; at++) if (bytes[at] === NEWLINE) count++
-  return count
-}
+const countBreaks = (bytes, start, end) => passFeeds(bytes.subarray(start, end), Infinity)[0]
 
 /** The offset `count` lines after `start`, or the end. @type {(bytes: Buffer, start: number, count: number) => number} */
-function skipLines(bytes, start, count) {
-  if (count === Number.POSITIVE_INFINITY) return bytes.length
-  let at = start
-  for (let left = count; left > 0 && at < bytes.length; at++) if (bytes[at] === NEWLINE) left--
-  return at
-}
+const skipLines = (bytes, start, count) =>
+  count === Infinity ? bytes.length : start + passFeeds(bytes.subarray(start), count)[1]
 
 /** Moves an offset back to the start of its character. @type {(bytes: Buffer, at: number) => number} */
 const snapByte = (bytes, at) => (at > 0 && (bytes[at] & 0xc0) === 0x80 ? snapByte(bytes, at - 1) : at)

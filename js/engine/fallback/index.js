@@ -4,7 +4,7 @@ import { createRequire } from 'node:module'
 export { collapseRedraws, stripAnsi } from './clean.js'
 export { isJson, outline } from './json.js'
 export { matchesAny } from './rules.js'
-export { search } from './search.js'
+export { passFeeds, search } from './search.js'
 export { segment } from './segment.js'
 
 /** @type {(data: string | Uint8Array) => string} */

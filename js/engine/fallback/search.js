@@ -28,3 +28,10 @@ export function search(buffer, regex, limit) {
   if (!found) throw new Error('the pattern took too long; use a simpler one, with no repeat inside a repeat')
   return found
 }
+
+/** @type {(bytes: Buffer, most: number) => [passed: number, end: number]} */
+export function passFeeds(bytes, most) {
+  let [passed, at] = [0, 0]
+  for (; passed < most && at < bytes.length; at++) if (bytes[at] === 10) passed++
+  return [passed, at]
+}
