@@ -17,6 +17,7 @@ const TOOLS = {
   "DSH's pruner": ({ text }) => prune(text),
   'Head 1,500 + tail 5,000': ({ text }) => (text.length > 6500 ? text.slice(0, 1500) + text.slice(-5000) : text),
   tokenjuice: juice,
+  'tokenjuice, allowed 10,000 characters': (one) => juice(one, { maxInlineChars: 10_000 }),
   'dsh-pith, `trim()`': ({ text, command }) => trim(text, { command }).text,
   'dsh-pith, with id and path in the banner': ({ text, command }) =>
     plan(text, { tool: 'bash', command, settings: DEFAULTS, saved }).text,

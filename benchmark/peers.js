@@ -30,5 +30,5 @@ export function stock({ stdout, stderr, exitCode }) {
 
 export const prune = (text) => hostPruner.pruneContent([{ type: 'text', text }])?.[0].text ?? text
 
-export const juice = async ({ command, text, exitCode }) =>
-  (await reduceExecution({ toolName: 'exec', command, combinedText: text, exitCode })).inlineText
+export const juice = async ({ command, text, exitCode }, options) =>
+  (await reduceExecution({ toolName: 'exec', command, combinedText: text, exitCode }, options)).inlineText

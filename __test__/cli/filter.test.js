@@ -89,6 +89,21 @@ it('run passes a signal on, and still prints what the command wrote', {
   assert.deepEqual([code, stdout], [143, 'so far\n[killed by signal: SIGTERM]\n'])
 })
 
+it('run passes on all of an output that is over its limit, and says so', async () => {
+  const script = 'process.stdout.write(Buffer.alloc(201e6, "a")); process.exitCode = 3'
+  const child = spawn(process.execPath, [CLI, 'run', '--', 'node', '-e', script], at(scratch()))
+  let [bytes, stderr] = [0, '']
+  child.stdout.on('data', (chunk) => {
+    bytes += chunk.length
+  })
+  child.stderr.on('data', (chunk) => {
+    stderr += chunk
+  })
+  const [code] = await once(child, 'close')
+  assert.deepEqual([code, bytes], [3, 201e6])
+  assert.match(stderr, /over 200 MB, so it is passed on untrimmed/)
+})
+
 it('clean deletes the originals and nothing beside them', () => {
   const home = scratch()
   assert.match(pith(home, ['clean']).stdout, /^Deleted 0 files/)

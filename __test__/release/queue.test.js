@@ -67,6 +67,19 @@ for (const version of [0, 4]) {
   })
 }
 
+test('a result that left the queue counts as waiting again once it is queued again', async (t) => {
+  const loop = await loopWith(t, { small: 70, large: 1500 })
+  const { small, large } = loop.ids
+  const waiting = async () => JSON.parse(await loop.step('context_archive', { stats: true })).queue.results
+  const blocker = join(loop.home, 'storages', 'dsh-pith', 'archives')
+  writeFileSync(blocker, '')
+  assert.deepEqual(await loop.archive(small), ['queued'])
+  assert.deepEqual(await loop.archive(large), ['failed'])
+  assert.equal(await waiting(), 0)
+  assert.deepEqual(await loop.archive(small), ['queued'])
+  assert.equal(await waiting(), 1)
+})
+
 test('an unknown log format is never edited, and recall goes on', async (t) => {
   const loop = await loopWith(t, { alpha: 900 }, { version: 9, config: { archive: {} } })
   const id = hashId(sourceOf('alpha', 900))

@@ -4,7 +4,7 @@ import { test } from 'node:test'
 import fc from 'fast-check'
 import { DEFAULTS } from '../../js/config/index.js'
 import { trim } from '../../js/index.js'
-import { cleanOnly, splitStatus } from '../../js/trim/index.js'
+import { cleanOnly, isPlain, splitStatus } from '../../js/trim/index.js'
 import { allCases } from '../corpus/cases.js'
 import { check, outputs } from '../engine/arbitraries.js'
 
@@ -117,4 +117,18 @@ test('no failed run reads as a success', () => {
     if (exitCode !== 0 && text.length <= 10_000)
       assert.equal(shown, cleanOnly(text, { tool: 'bash', command, settings: DEFAULTS }), name)
   }
+})
+
+test('a text that is taken to be plain would have stayed as it is, whatever the command', () => {
+  let plain = 0
+  const holds = (text) => {
+    if (!isPlain(text, 'bash', DEFAULTS)) return
+    plain++
+    for (const command of ['', 'npm test', 'git diff', 'git status', 'make; cat a'])
+      assert.equal(trim(text, { command }).text, text.toWellFormed())
+  }
+  check(outputs, (text) => holds(text.slice(0, 2000)))
+  for (const { text } of allCases()) for (const end of [text.slice(0, 2000), text.slice(-2000)]) holds(end)
+  holds('diff --git a/a.png b/a.png\nindex 1a2b3c4..5d6e7f8 100644\nBinary files a/a.png and b/a.png differ\n')
+  assert.ok(plain > 50)
 })
