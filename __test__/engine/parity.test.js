@@ -139,6 +139,7 @@ test('a portable pattern means the same in a rule and in a search', () =>
     if (pattern === '' || portabilityFault(pattern)) return
     const one = [{ ...rules[0], kind: 'error', pattern: `(${pattern})` }]
     same((engine) => fields(engine.segment(text, one, [])))
+    for (const form of [text, text.replaceAll('\r', '').repeat(3)]) same((engine) => engine.matchesAny(form, one))
     same((engine) => engine.search(Buffer.from(text), new RegExp(pattern, 'u'), 3))
   }))
 

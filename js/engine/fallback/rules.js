@@ -53,7 +53,8 @@ export function matchesAny(text, rules, guarded) {
   if (guarded) return withinTime(text.length, () => matchesAny(text, rules)) ?? false
   const first = gates.get(rules) ?? matcher(rules, [...rules.keys()])
   gates.set(rules, first)
-  return text.split(/\r?\n/).some((line) => line.length <= MAX_TOOL_LINE && first(line) >= 0)
+  const lines = text === '' ? [] : text.replace(/\r?\n$|\r$/, '').split(/\r?\n/)
+  return lines.some((line) => line.length <= MAX_TOOL_LINE && first(line) >= 0)
 }
 
 /** @param {Rule[]} rules */
