@@ -16,5 +16,5 @@ export function cases(set) {
   })
 }
 
-export const SETS = ['base', 'second', 'third']
+export const SETS = ['base', 'second', 'third', 'fourth']
 export const allCases = () => SETS.flatMap(cases)
