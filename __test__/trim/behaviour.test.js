@@ -243,3 +243,38 @@ test('of folded library frames the innermost stays, whichever way the stack runs
   const node = lines(300, (at) => `    at step${at} (/app/node_modules/${word(at)}.js:1:1)`)
   assert.match(shown(`TypeError: a is null\n${node}`), /null\n {4}at step0 .*\n\[\.\.\./)
 })
+
+const named = (at) => word(at * 37 + 1000)
+
+test('warnings that differ only in a name fold to their names, and errors never do', () => {
+  const diagnostics = (level) =>
+    lines(
+      90,
+      (at) =>
+        `src/a.cs(${at},1): ${level} CS8618: Property '${named(at)}' must contain a value when the constructor ends, or be declared as nullable`,
+    )
+  const out = shown(diagnostics('warning'))
+  assert.match(out, /88 more like line 1, for /)
+  for (let at = 0; at < 90; at++) assert.match(out, new RegExp(`\\b${named(at)}\\b`))
+  assert.doesNotMatch(shown(diagnostics('error')), /more like line/)
+})
+
+test('lines that recur for each name fold to the names, but not one with another state, mark or company', () => {
+  const report = (at) => {
+    const title = `${at === 20 ? '-' : '+'} host ${named(at)} is ${at === 30 ? 'down' : 'up'} today\n`
+    return title + lines(12, (step) => `probe ${step} answered in ${at} ms`) + (at === 40 ? 'error: no route\n' : '')
+  }
+  const out = shown(Array.from({ length: 60 }, (_, at) => report(at)).join(''))
+  assert.match(out, new RegExp(`more like line \\d+, for .*${named(10)}, `))
+  assert.ok(!out.includes(`host ${named(10)} is`))
+  for (const line of [`- host ${named(20)} is up`, `+ host ${named(30)} is down`, `+ host ${named(40)} is up`])
+    assert.ok(out.includes(line), line)
+})
+
+test('a marker’s long note does not keep small gaps from being made', () => {
+  const lint = (at) =>
+    `docs/${named(at)}.md:${at}:1 MD013/line-length Line is longer than the limit that is set for this project's pages\n`
+  const out = shown(Array.from({ length: 70 }, (_, at) => `${lint(at) + lint(at + 100)}saw ${named(at)}\n`).join(''))
+  assert.match(out, /139 more of /)
+  assert.equal(out.match(/^docs/gm).length, 1)
+})

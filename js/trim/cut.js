@@ -26,15 +26,20 @@ const isUnusual = (part) => part?.kind === Kind.text && part.kin < 2 && part.tot
 /** Beside evidence, lines that all look alike get this share of the head and the tail. */
 const SHARE_BESIDE_EVIDENCE = 0.2
 
+/** What folding left of each part, which is all that a cut may show of it. @param {Part[]} parts */
+export const leftByFolding = (parts) => ({
+  folded: parts.map((part) => !part.isWhole),
+  firstLines: parts.map((part) => part.showsStart),
+  lastLines: parts.map((part) => part.showsEnd),
+})
+
 /**
  * @param {string} text
- * @param {Part[]} parts as folding left them
+ * @param {Part[]} parts
+ * @param {ReturnType<typeof leftByFolding>} available
  * @param {Cut} cut
  */
-export function cut(text, parts, { budget, head, tail, lineChars, stderr, isRun }) {
-  const folded = parts.map((part) => !part.isWhole)
-  const lastLines = parts.map((part) => part.showsEnd)
-  const firstLines = parts.map((part) => part.showsStart)
+export function cut(text, parts, { folded, firstLines, lastLines }, { budget, head, tail, lineChars, stderr, isRun }) {
   for (const part of parts) part.hide()
   let left = budget - MARKER_CHARS
 

@@ -1,6 +1,7 @@
 // Hides what says nothing new: passing lines, progress, library frames, and repeats of a line or a diagnostic.
 import { snap } from '../engine/index.js'
 import { Kind, MANY_LINES } from '../engine/kinds.js'
+import { foldNamesakes } from './namesakes.js'
 
 /** @import { Rule } from '../engine/kinds.js' */
 /** @import { Part } from './parts.js' */
@@ -62,7 +63,8 @@ export function headingOf(parts, index) {
     (parts[above].kind >= Kind.copies || parts[above].kind === Kind.frame)
   )
     above--
-  const isExcerpt = parts[above]?.kind === Kind.text && parts[above].endLine - parts[above].line === 1
+  const isText = parts[above]?.kind === Kind.text || parts[above]?.kind === Kind.repeat
+  const isExcerpt = isText && parts[above].endLine - parts[above].line === 1
   return isExcerpt && parts[above - 1]?.kind === Kind.heading ? above - 1 : above
 }
 
@@ -208,6 +210,7 @@ export function foldRepeats(text, parts, { rules, may, foldsLogs, budget }) {
   foldCopies(text, parts, may)
   if (foldsLogs) foldLines(text, parts)
   foldExcerpts(parts)
+  if (foldsLogs) foldNamesakes(text, parts, may)
   let isHeadingNeeded = false
   for (let index = parts.length - 1; index >= 0; index--) {
     const part = parts[index]

@@ -123,8 +123,9 @@ export function render(text, parts, style) {
   const out = { text: '', omittedChars: 0, omittedLines: 0 }
   let shownFrom = 0
   let shownLine = 1
-  // A note waits for the next marker where its own gap is too small for one.
+  // A note waits for a later marker until the gaps have saved enough to pay for it.
   let notes = ''
+  let savedChars = 0
   for (let index = 0; index < parts.length; index++) {
     if (parts[index].isWhole) continue
     const first = index
@@ -141,9 +142,15 @@ export function render(text, parts, style) {
       if (hideTo - hideFrom < MIN_GAP_SAVING * 1.5) continue
       const [from, to] = [hideFromLine + lineOffset, hideToLine + lineOffset - 1]
       const range = from === to ? `line ${from}` : `lines ${from}-${to}`
-      marker = `[... ${range}: ${describe(parts, first, index, notes)} ...]${text[hideTo - 2] === '\r' ? '\r\n' : '\n'}`
-      if (hideTo - hideFrom < marker.length + MIN_GAP_SAVING) continue
-      notes = ''
+      const end = text[hideTo - 2] === '\r' ? '\r\n' : '\n'
+      const room = hideTo - hideFrom - MIN_GAP_SAVING
+      marker = `[... ${range}: ${describe(parts, first, index, '')} ...]${end}`
+      if (marker.length > room) continue
+      if (notes && notes.length + marker.length <= savedChars + room) {
+        marker = `[... ${range}: ${describe(parts, first, index, notes)} ...]${end}`
+        notes = ''
+      }
+      savedChars += room - marker.length
       out.omittedChars += hideTo - hideFrom
       out.omittedLines += hideToLine - hideFromLine
     }

@@ -1,6 +1,6 @@
 // Shortens a text that is over its threshold: folds what its kind allows, then cuts what is still over the budget.
 import { Kind } from '../engine/kinds.js'
-import { cut } from './cut.js'
+import { cut, leftByFolding } from './cut.js'
 import { foldNoise, foldRepeats } from './fold.js'
 import { isDiff, isOn, keepVerdict, mainFamily, permission } from './job.js'
 import { partsAt, partsOf } from './parts.js'
@@ -75,22 +75,14 @@ export function shorten(text, job, budget) {
   const { segments, rules } = isReadable ? classify(text, command, settings.rules) : { segments: undefined, rules: [] }
   const isFile = intent.view !== undefined && !intent.runs && !isLog(text) && !/\.log\b/.test(command)
   const isRun = !isFile && !limits.isPage
-  const foldedParts = () => {
-    if (!segments) return partsAt(text, [0])
-    const parts = partsOf(segments)
-    if (isFile) return parts
+  const parts = segments ? partsOf(segments) : partsAt(text, [0])
+  if (segments && !isFile) {
     const may = permission(text, parts, rules, job, true)
     if (isRun) foldNoise(text, parts, may)
     keepVerdict(text, parts, rules)
-    foldRepeats(text, parts, {
-      rules,
-      may,
-      foldsLogs: isOn(settings, 'log'),
-      budget: Math.min(budget, limits.runThreshold),
-    })
-    return parts
+    const foldsLogs = isOn(settings, 'log')
+    foldRepeats(text, parts, { rules, may, foldsLogs, budget: Math.min(budget, limits.runThreshold) })
   }
-  const parts = foldedParts()
   const family = mainFamily(parts, rules)
   const shownChars = parts.reduce((sum, part) => sum - (part.hideTo - part.hideFrom), text.length)
   const folded = shownChars <= budget && render(text, parts, job)
@@ -106,13 +98,13 @@ export function shorten(text, job, budget) {
       sum + (end - start > MIN_LINE_CHARS * (endLine - line) ? endLine - line : 0),
     0,
   )
+  const available = leftByFolding(parts)
   const out = fit(budget, (room) => {
     const lineChars = Math.floor(
       Math.min(room * 0.85, Math.max(MIN_LINE_CHARS, (head + tail) / Math.max(1, longLines))),
     )
-    const chosen = room === budget ? parts : foldedParts()
-    cut(text, chosen, { budget: room, head, tail, lineChars, stderr, isRun })
-    return render(text, chosen, {
+    cut(text, parts, available, { budget: room, head, tail, lineChars, stderr, isRun })
+    return render(text, parts, {
       ...job,
       lineChars,
       headShare: longLines > 1 ? 0.7 : head / (head + tail || 1),
