@@ -1,8 +1,11 @@
 // Folds pieces that recur with only a name changed, such as one warning for each of many types, or the lines that a
 // build prints for each module. The names move into the marker. Errors never fold this way.
 import { Kind } from '../engine/kinds.js'
+import { shownChars } from './parts.js'
+import { mix, wordsOf } from './words.js'
 
 /** @import { Part } from './parts.js' */
+/** @import { Words } from './words.js' */
 /** @typedef {{ parts: Part[], names: string[] }} Piece */
 
 const MIN_PIECES = 10
@@ -12,17 +15,12 @@ const MIN_NAMES = 8
 const MAX_NAMES_A_PIECE = 2
 const MAX_PIECE_CHARS = 600
 const MAX_PIECES = 400
-const QUOTES = '"\'`‘'
-/** Quoted text is one word. */
-const WORD =
-  /"[^"\n]*"|'[^'\n]*'|`[^`'\n]*[`']|‘[^’\n]*’|[A-Za-z_\xc0-\u1fff\u3040-\ud7ff][\w\xc0-\u1fff\u3040-\ud7ff]*/g
+/** Less than this is shown already, so there is little to save. */
+const MIN_SHOWN_CHARS = 1500
 
-/** The carets under a name are as many as its letters. */
-const ALL_BUT_MARKS = /[\w\s^~\xc0-\u1fff\u3040-\ud7ff]+/g
-
-/** @template T @param {T[]} items @param {(item: T) => unknown} keyOf */
+/** @template T @param {T[]} items @param {(item: T) => number} keyOf */
 function crowds(items, keyOf) {
-  /** @type {Map<unknown, T[]>} */
+  /** @type {Map<number, T[]>} */
   const groups = new Map()
   for (const item of items) {
     const key = keyOf(item)
@@ -31,21 +29,25 @@ function crowds(items, keyOf) {
   return [...groups.values()].filter((group) => group.length >= MIN_PIECES)
 }
 
-/** How many different words stand in one place, up to as many as make it a name. @type {(pieces: { words: string[] }[], place: number) => number} */
+/** How many different words stand in one place, up to as many as make it a name. @type {(pieces: Words[], place: number) => number} */
 function variety(pieces, place) {
-  const seen = [pieces[0].words[place]]
-  for (const { words } of pieces) {
-    if (words[place] !== seen[0] && !seen.includes(words[place]) && seen.push(words[place]) === MIN_NAMES) break
+  const seen = [pieces[0].hashes[place]]
+  for (const { hashes } of pieces) {
+    if (hashes[place] !== seen[0] && !seen.includes(hashes[place]) && seen.push(hashes[place]) === MIN_NAMES) break
   }
   return seen.length
 }
 
-/** Without those that only hold another, as `CartTest` holds `cart`. @param {string[]} words */
-function distinctNames(words) {
-  const names = words.map((word) => (QUOTES.includes(word[0]) ? word.slice(1, -1) : word))
+/**
+ * The words in the given places, without those that only hold another, as `CartTest` holds `cart`.
+ * @type {(text: string, words: Words, places: number[]) => string[]}
+ */
+function namesIn(text, { bounds }, places) {
+  const names = places.map((at) => text.slice(bounds[2 * at], bounds[2 * at + 1]))
+  if (names.length === 1) return names
   const stems = names.map((name) => name.toLowerCase())
   return names.filter(
-    (_, at) => stems.findIndex((stem, other) => stems[at].includes(stem) && (stem !== stems[at] || other < at)) < 0,
+    (_, at) => !stems.some((stem, other) => (stem === stems[at] ? other < at : stems[at].includes(stem))),
   )
 }
 
@@ -56,21 +58,22 @@ function namesakes(text, runs) {
   for (const parts of runs.slice(0, MAX_PIECES)) {
     const { start } = parts[0]
     const { end } = parts[parts.length - 1]
-    const whole = text.slice(start, end)
-    if (whole.length <= MAX_PIECE_CHARS) pieces.push({ parts, whole, words: whole.match(WORD) ?? [] })
+    if (end - start > MAX_PIECE_CHARS) continue
+    const { hashes, bounds, marks } = wordsOf(text, start, end)
+    pieces.push({ parts, hashes, bounds, marks })
   }
-  return crowds(pieces, ({ words }) => words.length).flatMap((alike) => {
-    const varieties = alike[0].words.map((_, at) => variety(alike, at))
-    const named = [...varieties.keys()].filter((at) => varieties[at] === MIN_NAMES)
-    const states = [...varieties.keys()].filter((at) => varieties[at] > 1 && varieties[at] < MIN_NAMES)
-    if (named.length === 0 || named.length === varieties.length) return []
-    const sets = crowds(alike, ({ whole, words }) => whole.replace(ALL_BUT_MARKS, '') + states.map((at) => words[at]))
-    return sets.map((same) =>
-      same
-        .map(({ parts, words }) => ({ parts, names: distinctNames(named.map((at) => words[at])) }))
-        .filter(({ names }) => names.length <= MAX_NAMES_A_PIECE),
-    )
-  })
+  const sets = []
+  for (const alike of crowds(pieces, ({ marks, hashes }) => mix(marks, hashes.length))) {
+    const places = [...alike[0].hashes.keys()]
+    const named = places.filter((at) => variety(alike, at) === MIN_NAMES)
+    const fixed = places.filter((at) => !named.includes(at))
+    if (named.length === 0 || fixed.length === 0) continue
+    for (const same of crowds(alike, ({ hashes }) => fixed.reduce((hash, at) => mix(hash, hashes[at]), 0))) {
+      const set = same.map((piece) => ({ parts: piece.parts, names: namesIn(text, piece, named) }))
+      sets.push(set.filter(({ names }) => names.length <= MAX_NAMES_A_PIECE))
+    }
+  }
+  return sets
 }
 
 /** @type {(pieces: Piece[], may: (parts: Part[]) => boolean) => void} */
@@ -104,6 +107,7 @@ const isOrdinary = ({ isWhole, kind, kin }) => isWhole && kind < Kind.summary &&
 
 /** @type {(text: string, parts: Part[], may: (part: Part) => boolean) => void} */
 export function foldNamesakes(text, parts, may) {
+  if (shownChars(text, parts) < MIN_SHOWN_CHARS) return
   const warnings = parts.filter((part) => part.kind === Kind.warning && part.isWhole).map((part) => [part])
   for (const pieces of namesakes(text, warnings)) fold(pieces, ([warning]) => may(warning))
 

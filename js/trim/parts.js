@@ -135,3 +135,10 @@ export function partsOf(segments) {
   for (const part of parts) part.first++
   return [new Part(plain(0, 1), segments[0]), ...parts]
 }
+
+/** @type {(text: string, parts: Part[]) => number} */
+export function shownChars(text, parts) {
+  let chars = text.length
+  for (const { hideFrom, hideTo } of parts) chars -= hideTo - hideFrom
+  return chars
+}

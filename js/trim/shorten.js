@@ -3,7 +3,7 @@ import { Kind } from '../engine/kinds.js'
 import { cut, leftByFolding } from './cut.js'
 import { foldNoise, foldRepeats } from './fold.js'
 import { isDiff, isOn, keepVerdict, mainFamily, permission } from './job.js'
-import { partsAt, partsOf } from './parts.js'
+import { partsAt, partsOf, shownChars } from './parts.js'
 import { render } from './render.js'
 import { classify } from './rules.js'
 import { STDERR, stderrStart } from './status.js'
@@ -84,8 +84,8 @@ export function shorten(text, job, budget) {
     foldRepeats(text, parts, { rules, may, foldsLogs, budget: Math.min(budget, limits.runThreshold) })
   }
   const family = mainFamily(parts, rules)
-  const shownChars = parts.reduce((sum, part) => sum - (part.hideTo - part.hideFrom), text.length)
-  const folded = shownChars <= budget && render(text, parts, job)
+  const shown = shownChars(text, parts)
+  const folded = shown <= budget && render(text, parts, job)
   if (folded && folded.text.length <= budget)
     return { ...folded, reducer: family ?? 'none', folded: true, wasCut: false }
 
@@ -120,7 +120,7 @@ export function shorten(text, job, budget) {
     )
   return {
     ...least,
-    reducer: shownChars < text.length / 2 ? (family ?? 'cut') : 'cut',
+    reducer: shown < text.length / 2 ? (family ?? 'cut') : 'cut',
     folded: family !== undefined,
     wasCut: true,
   }
