@@ -62,10 +62,10 @@ mod tests {
     #[test]
     fn accepts_what_strict_parsers_refuse_but_javascript_does_not() {
         let deep = "[".repeat(100_000) + &"]".repeat(100_000);
-        for text in [r#""\ud800""#, "[\n1e999]", "123456789012345678901234567890", &deep] {
+        for text in [r#""\ud800""#, "[\n1e999]", "[\n        1e999]", "123456789012345678901234567890", &deep] {
             assert!(is_json(text.as_bytes()));
         }
-        for text in ["", "[1,]", "{} x", "[01]"] {
+        for text in ["", "[1,]", "{} x", "[01]", "[\n        1,]"] {
             assert!(!is_json(text.as_bytes()));
         }
     }

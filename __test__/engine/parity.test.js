@@ -67,7 +67,7 @@ test('isJson is JSON.parse’s verdict', () => {
   ]
   const texts = fc.tuple(
     fc.jsonValue({ stringUnit: 'binary' }),
-    fc.constantFrom(0, 1),
+    fc.constantFrom(0, 1, 10),
     fc.nat(),
     fc.constantFrom(...damage),
     fc.nat(1),
