@@ -1,5 +1,4 @@
 // `dsh-pith rules check FILE`: loads a rule file as the plugin would, and runs its examples.
-
 import { loadRuleFile } from '../config/rule-file.js'
 import { counted } from '../trim/render.js'
 

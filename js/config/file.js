@@ -3,7 +3,6 @@ import { readFileSync, statSync, watch } from 'node:fs'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { replaceFile } from '../store/files.js'
-
 import { isRecord, resolveSettings } from './index.js'
 import { ruleFilesOf, stampOf } from './rule-file.js'
 

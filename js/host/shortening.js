@@ -1,5 +1,4 @@
 // Turns one tool call into a request to the planner, and the plan into new content.
-
 import { commandOf } from '../history/calls.js'
 import { ID_CHARS } from '../history/marks.js'
 import { emitMetrics } from '../stats/metrics.js'
@@ -47,10 +46,11 @@ function changeOf({ blocks, text: received }, options, { planned: { text, reduce
  */
 export function shorten(ctx, runtime, call) {
   const { exec, result, decision, blocks, text: received, settings } = call
+  if (!isHandled(exec.name, settings)) return undefined
   const streams = cutStreams(exec.name, result.value)
   const isSettled = !streams && !settings.metrics.enabled && isPlain(received, exec.name, settings)
   if (isSettled && runtime.overflow(received) <= 1) return undefined
-  if (!isHandled(exec.name, settings) || isBypassed(exec.arguments) || !blocks.some(isText)) return undefined
+  if (isBypassed(exec.arguments) || !blocks.some(isText)) return undefined
 
   /** @type {PlanOptions} */
   const options = {

@@ -1,6 +1,5 @@
 // A session's archive folder: one file for each released result, and an index of them.
 import { join } from 'node:path'
-
 import { readPrivate, readSound, writePrivate } from '../store/files.js'
 
 const INDEX_VERSION = 1

@@ -29,7 +29,7 @@ const recordedWaiting = new WeakMap()
 /** Writes an item's file, and words its stub. @param {Desk} desk @param {Item} item */
 async function stage(desk, { entry, order }) {
   const bytes = (await desk.original(entry)) ?? Buffer.from(entry.body)
-  const file = { path: await writeArchive(desk.directory(), entry.id, bytes), text: bytes.toString() }
+  const file = { path: await writeArchive(desk.directory(), entry.id, bytes), bytes, text: bytes.toString() }
   const stub = order.checkpoint
     ? checkpointStub(entry, order.checkpoint, desk.settings.checkpoint)
     : archiveStub(entry, file)

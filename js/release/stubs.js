@@ -1,5 +1,5 @@
 // What stands in the context in place of a released result, and what that saves.
-import { snap } from '../engine/index.js'
+import { passFeeds, snap } from '../engine/index.js'
 import { archiveStubOpening } from '../history/marks.js'
 
 /** @import { Checkpoint, Entry } from '../history/types.js' */
@@ -20,19 +20,13 @@ export function preview(text) {
   return (flat.length > PREVIEW_CHARS ? flat.slice(0, snap(flat, PREVIEW_CHARS)) : flat).trim()
 }
 
-/** @param {string} text */
-function countLines(text) {
-  let lines = text.endsWith('\n') ? 0 : 1
-  for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) lines++
-  return lines
-}
-
 /** The host reads a command's outcome from its result's last line. @param {string} stub @param {Entry} entry */
 const withStatus = (stub, { status }) => (status ? `${stub}\n${status.trim()}` : stub)
 
-/** @param {Entry} entry @param {{ path: string, text: string }} file */
-export function archiveStub(entry, { path, text }) {
-  const heading = `${archiveStubOpening(entry.id)}${entry.tool} · ${text.length} chars / ${countLines(text)} lines]`
+/** @param {Entry} entry @param {{ path: string, bytes: Buffer, text: string }} file */
+export function archiveStub(entry, { path, bytes, text }) {
+  const lines = passFeeds(bytes, Infinity)[0] + Number(!text.endsWith('\n'))
+  const heading = `${archiveStubOpening(entry.id)}${entry.tool} · ${text.length} chars / ${lines} lines]`
   return withStatus(`${heading}\nfile: ${path}\nfirst: ${preview(entry.body)}`, entry)
 }
 

@@ -1,6 +1,5 @@
 // The local store: one flat folder of `<id>-<session tag>.txt`. The name alone says whose a file is and what it must
 // hash to, so there is no index to lose, and the path that the model reads in every banner stays short.
-
 import { join } from 'node:path'
 import { digest } from '../engine/index.js'
 import { readPrivate, readSound, storagePath, writePrivate } from './files.js'
@@ -36,7 +35,6 @@ export function createStore(home, settings, onFault) {
     if (limits.maxFiles === 0 || bytes.length > limits.maxTotalBytes)
       throw new Error('it would not fit the local store')
     await writePrivate(path, bytes)
-
     return sweepAfterWrite(join(path, '..'), limits, { path, bytes: bytes.length }).catch((error) => {
       onFault('sweep', error)
       return { cleanup: false, cleanupDeleted: 0 }

@@ -74,6 +74,7 @@ export const isPlain = (text, tool, settings) =>
   text.length <= Math.min(SHORT_CHARS, settings.fileReadChars, thresholdFor(tool, settings)) &&
   !text.includes('\x1b') &&
   !text.includes('\r') &&
+  // A diff's header, by the part that is quickest to search for.
   !text.includes('--git ') &&
   !mayHoldNoise(text, settings.rules)
 

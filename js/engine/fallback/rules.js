@@ -1,5 +1,4 @@
 import { Kind } from '../kinds.js'
-
 import { tokensOf } from '../pattern.js'
 import { withinTime } from './timeout.js'
 
