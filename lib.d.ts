@@ -8,10 +8,51 @@ export interface ToolOverride {
 }
 
 /** The rule family or step that shaped a result. */
-export type Reducer = 'test' | 'git' | 'packageManager' | 'build' | 'lint' | 'log' | 'json' | 'cut' | 'clean' | 'none'
+export type Reducer =
+  | 'test'
+  | 'git'
+  | 'packageManager'
+  | 'build'
+  | 'lint'
+  | 'log'
+  | 'grouped'
+  | 'repeat'
+  | 'reread'
+  | 'numbers'
+  | 'json'
+  | 'cut'
+  | 'clean'
+  | 'none'
+
+/** A build, test or log; text that the command asked to see; or anything else. */
+export type Treatment = 'run' | 'view' | 'data'
+
+/** Why a result got its treatment. docs/trimming.md describes each. */
+export type Reason =
+  // A run.
+  | 'rules'
+  | 'diagnostics'
+  | 'log'
+  | 'failed'
+  // A view.
+  | 'file'
+  | 'diff'
+  | 'search'
+  | 'listing'
+  | 'history'
+  | 'help'
+  | 'dry-run'
+  | 'query'
+  // Data.
+  | 'json'
+  | 'page'
+  | 'program'
+  | 'plain'
 
 /** What was done to one result. Sizes are UTF-16 code units. */
 export interface Reduction {
+  treatment: Treatment
+  reason: Reason
   reducer: Reducer
   semanticReduced: boolean
   structuredSummary: boolean
@@ -43,6 +84,8 @@ export interface Settings {
   overrides: Record<string, ToolOverride>
   semanticReducers: Record<'enabled' | 'git' | 'packageManager' | 'test' | 'build' | 'lint' | 'log', boolean>
   rules: readonly string[]
+  repeats: { enabled: boolean; reads: boolean; reachTokens: number }
+  readNumberEvery: number
   structuredOutput: { mode: 'preserve' | 'summary' | 'off' }
   spillover: {
     enabled: boolean
@@ -76,7 +119,13 @@ export interface Settings {
     minNetReductionChars: number
     minTailContributionChars: number
   }
-  release: { when: 'payback' | 'now'; missToHitPrice: number; paybackRequests: number; pressure: number }
+  release: {
+    when: 'payback' | 'now'
+    auto: 'pressure' | 'payback' | 'off'
+    missToHitPrice: number
+    paybackRequests: number
+    pressure: number
+  }
 }
 
 /** Any part of the settings: a profile's row, or pith.json. */

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict'
 import { encode } from 'gpt-tokenizer/encoding/o200k_base'
 import { cases, SETS } from '../__test__/corpus/cases.js'
 import { DEFAULTS } from '../js/config/index.js'
+import { readOutput } from '../js/host/output.js'
 import { trim } from '../js/index.js'
 import { plan } from '../js/trim/index.js'
 import { printTable, whole } from './measure.js'
@@ -20,7 +21,7 @@ const TOOLS = {
   'tokenjuice, allowed 10,000 characters': (one) => juice(one, { maxInlineChars: 10_000 }),
   'dsh-pith, `trim()`': ({ text, command }) => trim(text, { command }).text,
   'dsh-pith, with id and path in the banner': ({ text, command }) =>
-    plan(text, { tool: 'bash', command, settings: DEFAULTS, saved }).text,
+    plan(readOutput(text), { tool: 'bash', origin: 'command', command, settings: DEFAULTS, saved }).text,
 }
 
 async function score(tool, group) {

@@ -1,7 +1,9 @@
 // The Cordis plugin, and the functions that work without a host.
 import { DEFAULTS, resolveSettings } from './config/index.js'
 import * as current from './engine/index.js'
-import { isBypassed, isHandled, plan, untouched } from './trim/index.js'
+import { readOutput } from './host/output.js'
+import { isHandled, originOf } from './host/tools.js'
+import { isBypassed, plan, untouched } from './trim/index.js'
 
 export { Config } from './config/index.js'
 export { engine } from './engine/index.js'
@@ -31,12 +33,16 @@ export function trim(text, { tool = 'bash', command = '', config } = {}) {
   checked(text)
   checked(command, 'command')
   const applies = isHandled(checked(tool, 'tool'), settings) && !isBypassed({ command })
-  const outcome = applies ? plan(text, { tool, command, settings }) : untouched(text.toWellFormed())
+  const outcome = applies
+    ? plan(readOutput(text), { tool, origin: originOf(tool), command, settings })
+    : untouched(text.toWellFormed())
   const { reducer, semanticReduced, structuredSummary, mechanicalTrimmed, omittedChars, omittedLines } = outcome
   const changed = outcome.text !== text
   return {
     text: outcome.text,
     changed,
+    treatment: outcome.treatment,
+    reason: outcome.reason,
     reducer,
     semanticReduced,
     structuredSummary,

@@ -4,6 +4,7 @@ import { test } from 'node:test'
 import fc from 'fast-check'
 import { DEFAULTS } from '../../js/config/index.js'
 import { valueAt } from '../../js/engine/json.js'
+import { readOutput } from '../../js/host/output.js'
 import { trim } from '../../js/index.js'
 import { plan } from '../../js/trim/index.js'
 import { cases } from '../corpus/cases.js'
@@ -47,7 +48,13 @@ test('a failed run is summarised only where the host would cut it', () => {
   const failed = `${orders}\n[exit code: 1]`
   assert.equal(trim(failed, { config: summary }).text, failed)
   const saved = { id: 'a1b2c3d4', locator: 'C:\\a "b"', hint: 'Use read.' }
-  const { text } = plan(failed, { tool: 'bash', settings: DEFAULTS, saved, overflow: (one) => one.length / 50_000 })
+  const { text } = plan(readOutput(failed), {
+    tool: 'bash',
+    origin: 'command',
+    settings: DEFAULTS,
+    saved,
+    overflow: (one) => one.length / 50_000,
+  })
   const [json, marker] = text.split('\n')
   const { id, spilloverPath, spilloverRetrievalHint } = JSON.parse(json)
   assert.deepEqual([id, spilloverPath, spilloverRetrievalHint, marker], [...Object.values(saved), '[exit code: 1]'])

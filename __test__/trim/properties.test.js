@@ -3,8 +3,9 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import fc from 'fast-check'
 import { DEFAULTS } from '../../js/config/index.js'
+import { readOutput, splitStatus } from '../../js/host/output.js'
 import { trim } from '../../js/index.js'
-import { cleanOnly, isPlain, splitStatus } from '../../js/trim/index.js'
+import { cleanOnly, isPlain } from '../../js/trim/index.js'
 import { allCases } from '../corpus/cases.js'
 import { check, outputs } from '../engine/arbitraries.js'
 
@@ -22,7 +23,7 @@ function audit(text, options) {
   const { text: shown, omittedChars, omittedLines } = trim(text, options)
   assert.ok(shown.length <= text.length && shown.isWellFormed())
   if (/^On branch .*clean\s*$/.test(shown)) return shown
-  const original = linesOf(cleanOnly(text, { tool: 'bash', command: options.command, settings: DEFAULTS }))
+  const original = linesOf(cleanOnly(readOutput(text), { tool: 'bash', command: options.command, settings: DEFAULTS }))
   let [at, lines, chars] = [0, 0, 0]
   for (const line of linesOf(shown.replace(BANNER, ''))) {
     const gap = GAP.exec(line)
@@ -115,7 +116,7 @@ test('no failed run reads as a success', () => {
     if (exitCode !== 0) assert.ok(shown.endsWith(`\n[exit code: ${exitCode}]`), name)
     else if (outcome === 'fail') assert.match(shown, /fail|fault|error/i, name)
     if (exitCode !== 0 && text.length <= 10_000)
-      assert.equal(shown, cleanOnly(text, { tool: 'bash', command, settings: DEFAULTS }), name)
+      assert.equal(shown, cleanOnly(readOutput(text), { tool: 'bash', command, settings: DEFAULTS }), name)
   }
 })
 

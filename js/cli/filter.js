@@ -1,7 +1,9 @@
 // What `trim` and `run` share: a limit on the input, and trimming it with the original saved.
 import { dshHome, loadSettings } from '../config/file.js'
+import { readOutput } from '../host/output.js'
+import { isHandled } from '../host/tools.js'
 import { createStore } from '../store/originals.js'
-import { isBypassed, isHandled } from '../trim/index.js'
+import { isBypassed } from '../trim/index.js'
 import { reduce } from '../trim/reduce.js'
 
 export const MAX_INPUT_BYTES = 200_000_000
@@ -17,7 +19,8 @@ export function createFilter() {
   /** @type {(received: string, command?: string) => Promise<string>} */
   return async (received, command) => {
     if (!isHandled('bash', settings) || isBypassed({ command })) return received
-    const { planned, saving } = await reduce({ received }, { tool: 'bash', command, settings }, keeper)
+    const request = /** @type {const} */ ({ tool: 'bash', origin: 'command', command, settings })
+    const { planned, saving } = await reduce({ received: readOutput(received) }, request, keeper)
     if (saving.spillover === 'failed') {
       console.error('dsh-pith: the original could not be saved (see spillover in pith.json), so nothing was cut')
     }

@@ -5,8 +5,10 @@ import { parseArgs } from 'node:util'
 import { dshHome, loadSettings } from '../config/file.js'
 import { argumentsOf, commandOf } from '../history/calls.js'
 import { idLine } from '../history/marks.js'
+import { readOutput } from '../host/output.js'
 import { listLogs, missingSupport } from '../host/stored-logs.js'
 import { createLogFolder } from '../host/stored-sessions.js'
+import { isHandled, originOf } from '../host/tools.js'
 import { wantsIdLine } from '../release/id-line.js'
 import { count } from '../stats/counts.js'
 import { number, percent } from '../stats/present.js'
@@ -14,7 +16,7 @@ import { buildReport } from '../stats/report.js'
 import { toText } from '../stats/text.js'
 import { WORDS } from '../stats/words.js'
 import { createStore } from '../store/originals.js'
-import { isBypassed, isHandled, jsonOf, plan } from '../trim/index.js'
+import { isBypassed, jsonOf, plan } from '../trim/index.js'
 
 /** @import { Settings } from '../config/index.js' */
 /** @import { Entry } from '../history/types.js' */
@@ -32,9 +34,18 @@ function deliver(entry, settings, locator, session) {
   const saved = settings.spillover.enabled ? { id, locator } : undefined
   const { text, reducer } =
     isHandled(tool, settings) && !isBypassed(args)
-      ? plan(body, { tool, command: commandOf(args), settings, failed, saved, reserve: idLine(id).length })
+      ? plan(readOutput(body), {
+          tool,
+          origin: originOf(tool),
+          command: commandOf(args),
+          settings,
+          failed,
+          saved,
+          reserve: idLine(id).length,
+        })
       : { text: body, reducer: 'none' }
-  const isTagged = entry.textOnly && wantsIdLine({ tool, chars: text.length }, settings, session) && !jsonOf(text)
+  const isTagged =
+    entry.textOnly && wantsIdLine({ tool, chars: text.length }, settings, session) && !jsonOf(readOutput(text))
   session.taggedCount += Number(isTagged)
   return { family: reducer, outputChars: text.length + (isTagged ? idLine(id).length : 0) }
 }

@@ -1,8 +1,8 @@
 // Reads DSH's session log, in its 0.1 and 0.2 shapes, as the few events that js/history/ folds.
 // Each shape is told by its own fields, since they did not all change in one release.
 import { CHARS_PER_TOKEN } from '../history/context.js'
-import { splitStatus } from '../trim/index.js'
 import { isText, textOf } from './blocks.js'
+import { splitStatus } from './output.js'
 
 /** @import { HistoryEvent } from '../history/types.js' */
 

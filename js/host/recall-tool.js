@@ -6,7 +6,9 @@ import { parseId, RECALL_TOOL } from '../history/marks.js'
 import { findMatches, pageAt, pageOfLines } from '../store/excerpt.js'
 import { cleanOnly, jsonOf } from '../trim/index.js'
 import { TEXT_OUTPUT } from './blocks.js'
+import { readOutput } from './output.js'
 import { recallReleased } from './release.js'
+import { originOf } from './tools.js'
 
 const PAGE_CHARS = 20_000
 const MIN_PAGE_CHARS = 50
@@ -68,7 +70,7 @@ function readQuery(args) {
 
 /** @type {(bytes: Buffer, pointer: string) => Buffer} */
 function select(bytes, pointer) {
-  const json = jsonOf(bytes.toString())
+  const json = jsonOf(readOutput(bytes.toString()))
   if (json === undefined) throw new Error('this result is not JSON; use lines, pattern or offset')
   const value = valueAt(json, pointer)
   if (value === undefined) throw new Error('there is no value at this pointer; try a shorter one')
@@ -105,8 +107,14 @@ async function recall(runtime, session, query) {
   function asSeen(bytes) {
     if (query.raw || !(bytes.includes(ESCAPE) || bytes.includes(RETURN))) return bytes
     const call = state?.history.copiesOf(id)[0] ?? { tool: 'bash', argumentsJson: '' }
-    const request = { tool: call.tool, command: commandOf(argumentsOf(call)), settings: runtime.settings() }
-    return Buffer.from(cleanOnly(bytes.toString(), request))
+    const { tool } = call
+    const request = {
+      tool,
+      origin: originOf(tool),
+      command: commandOf(argumentsOf(call)),
+      settings: runtime.settings(),
+    }
+    return Buffer.from(cleanOnly(readOutput(bytes.toString()), request))
   }
 
   async function elsewhere() {

@@ -1,5 +1,6 @@
 // The text of a shell result, and getting back the start of a stream of which the shell kept only the tail.
 import { readPrivate } from '../store/files.js'
+import { readOutput } from './output.js'
 
 /** Other tools' values can come from anywhere, and must not name a file for us to read. */
 const SHELLS = ['bash', 'pwsh']
@@ -55,5 +56,6 @@ export async function restoreStreams(received, { stdout, stderr }, maxBytes) {
   const markers = received.slice(body.length).replace(/^\n/, '')
   const text = renderShell(out, err, markers)
   if (Buffer.byteLength(text) > maxBytes) return undefined
-  return { text, withNotices: renderShell(withNotice(stdout, out), withNotice(stderr, err), markers) }
+  const withNotices = renderShell(withNotice(stdout, out), withNotice(stderr, err), markers)
+  return { restored: readOutput(text), withNotices: readOutput(withNotices) }
 }

@@ -2,12 +2,14 @@
 import { commandOf } from '../history/calls.js'
 import { ID_CHARS } from '../history/marks.js'
 import { emitMetrics } from '../stats/metrics.js'
-import { cleanOnly, isBypassed, isHandled, isPlain } from '../trim/index.js'
+import { cleanOnly, isBypassed, isPlain } from '../trim/index.js'
 import { reduce } from '../trim/reduce.js'
 import { isText, mapText, textOf, withText } from './blocks.js'
 import { sessionIdOf } from './lineage.js'
+import { readOutput } from './output.js'
 import { cutStreams, restoreStreams } from './shell.js'
 import { ID_LINE_CHARS } from './tagging.js'
+import { isHandled, originOf } from './tools.js'
 
 /** @import { Runtime } from './plugin.js' */
 /** @import { Keeper, PlanOptions, Reduced } from '../trim/reduce.js' */
@@ -32,12 +34,14 @@ function keeperFor(ctx, { store, sessions, diagnostics }, exec) {
 }
 
 /** @type {(call: Call, options: PlanOptions, reduced: Reduced) => Change} */
-function changeOf({ blocks, text: received }, options, { planned: { text, reducer }, id, hash, originalChars }) {
+function changeOf({ blocks, text: received }, options, { planned, id, hash, originalChars }) {
+  const { text, reducer, treatment, reason, hidden } = planned
   // Captions stay beside their images, where cleaning them one by one comes to the same.
-  const apart = reducer === 'clean' && blocks.length > 1 && mapText(blocks, (part) => cleanOnly(part, options))
+  const apart =
+    reducer === 'clean' && blocks.length > 1 && mapText(blocks, (part) => cleanOnly(readOutput(part), options))
   const content = apart && textOf(apart) === text ? apart : withText(blocks, text)
   const stockChars = Math.round(received.length / Math.max(1, options.overflow?.(received) ?? 0))
-  return { content, family: reducer, id, hash, originalChars, stockChars }
+  return { content, family: reducer, treatment, reason, hidden, id, hash, originalChars, stockChars }
 }
 
 /**
@@ -55,6 +59,7 @@ export function shorten(ctx, runtime, call) {
   /** @type {PlanOptions} */
   const options = {
     tool: exec.name,
+    origin: originOf(exec.name),
     command: commandOf(exec.arguments),
     settings,
     failed: result.isError,
@@ -63,15 +68,16 @@ export function shorten(ctx, runtime, call) {
     overflow: (text) => runtime.overflow(text, !blocks.every(isText)),
   }
   const keeper = keeperFor(ctx, runtime, exec)
+  const output = readOutput(received)
 
   async function reduceCutStreams() {
     // A listener that rewrote the content may have redacted it, and the shell's files would undo that.
     const whole =
       streams && !decision.content && (await restoreStreams(received, streams, settings.spillover.maxFileBytes))
-    const restored = whole && (await reduce({ received, whole }, options, keeper))
+    const restored = whole && (await reduce({ received: output, whole }, options, keeper))
     // Under a very high threshold, the whole streams can come out longer than what the shell kept.
     if (restored && restored.planned.text.length <= received.length) return restored
-    return reduce({ received, partial: true }, options, keeper)
+    return reduce({ received: output, partial: true }, options, keeper)
   }
 
   /** @param {Reduced} reduced */
@@ -83,6 +89,6 @@ export function shorten(ctx, runtime, call) {
     return planned.text === received ? undefined : changeOf(call, options, reduced)
   }
 
-  const reduced = streams ? reduceCutStreams() : reduce({ received }, options, keeper)
+  const reduced = streams ? reduceCutStreams() : reduce({ received: output }, options, keeper)
   return reduced instanceof Promise ? reduced.then(deliver) : deliver(reduced)
 }

@@ -5,6 +5,7 @@ import { wantsIdLine } from '../release/id-line.js'
 import { isBypassed, jsonOf } from '../trim/index.js'
 import { isText, withText } from './blocks.js'
 import { whyReadOnly } from './edits.js'
+import { readOutput } from './output.js'
 
 /** @import { Block } from './blocks.js' */
 /** @import { Runtime } from './plugin.js' */
@@ -16,7 +17,7 @@ export const ID_LINE_CHARS = idLine('0'.repeat(12)).length
 /** @type {(runtime: Runtime, call: Call) => boolean} */
 function canTakeIdLine(runtime, { exec, blocks, text, settings }) {
   if (!blocks.every(isText) || isBypassed(exec.arguments) || whyReadOnly(exec.agent.session)) return false
-  if (settings.structuredOutput.mode !== 'off' && jsonOf(text) !== undefined) return false
+  if (settings.structuredOutput.mode !== 'off' && jsonOf(readOutput(text)) !== undefined) return false
   // A spill policy that starts after us sits outside our listeners, and would cut what the line pushed over.
   return exec.name === 'read' || runtime.overflow(' '.repeat(ID_LINE_CHARS) + text) <= 1
 }
@@ -41,6 +42,10 @@ export async function tagAndRecord(runtime, call, change) {
     saved: change?.id !== undefined,
     tagged,
     family: change?.family ?? 'none',
+    treatment: change?.treatment,
+    reason: change?.reason,
+    hidden: change?.hidden,
+    time: change && Date.now(),
     originalChars: change?.originalChars ?? text.length,
     stockChars: change?.stockChars ?? text.length,
     outputChars: delivered.length,

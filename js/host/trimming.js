@@ -13,6 +13,9 @@ import { tagAndRecord } from './tagging.js'
  * @typedef {object} Change what the inner listener did
  * @property {Block[]} content
  * @property {string} family
+ * @property {string} treatment
+ * @property {string} reason
+ * @property {[number, number][]} hidden the first and last line of each gap, in the original's numbers
  * @property {number} originalChars
  * @property {number} stockChars
  * @property {string} [id] of the original, where it was saved

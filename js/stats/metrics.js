@@ -2,6 +2,8 @@
 
 /** Only these are copied, so a caller may pass an object that also holds the text. */
 const FIELDS = /** @type {const} */ ([
+  'treatment',
+  'reason',
   'reducer',
   'originalChars',
   'outputChars',

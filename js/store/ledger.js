@@ -12,6 +12,11 @@ const VERSION = 1
  * @property {boolean} saved whether `id` names a saved original rather than the delivered text
  * @property {boolean} tagged whether the text starts with our id line
  * @property {string} family
+ * @property {string} [treatment] this and the next three are absent where the result was only tagged
+ * @property {string} [reason]
+ * @property {[number, number][]} [hidden] the first and last line of each gap, in the original's numbers
+ * @property {number} [time] of its arrival, in milliseconds since 1970
+ * @property {string[]} [sources] the ids of the earlier results that its markers point to
  * @property {number} originalChars
  * @property {number} stockChars what DSH would have sent without the plugin
  * @property {number} outputChars

@@ -6,18 +6,22 @@ import { limitsFor, thresholdFor } from './policy.js'
 import { banner } from './render.js'
 import { mayHoldNoise } from './rules.js'
 import { MAX_READ_CHARS, shorten } from './shorten.js'
-import { jsonOf, splitStatus, stderrStart } from './status.js'
+import { jsonOf as jsonIn, splitStatus, stderrStart } from './status.js'
 import { summarise } from './summary.js'
 import { tidy } from './tidy.js'
 import { condenseStatus } from './views.js'
 
-export { isBypassed, isHandled } from './policy.js'
-export { jsonOf, splitStatus }
+export { isBypassed } from './policy.js'
 
+/** The JSON that a result's stdout is. @type {(output: Output) => string | undefined} */
+export const jsonOf = ({ text }) => jsonIn(text)
+
+/** @import { Origin, Output } from './output.js' */
 /** @import { Saved } from './render.js' */
 /**
  * @typedef {object} Request
  * @property {string} tool
+ * @property {Origin} origin
  * @property {string} [command]
  * @property {import('../config/index.js').Settings} settings
  * @property {boolean} [failed] the call failed, whatever its text says
@@ -26,7 +30,10 @@ export { jsonOf, splitStatus }
  * @property {number} [reserve] characters to leave free
  * @property {Saved | (() => Saved | undefined)} [saved]
  */
-/** @typedef {import('../../lib.js').Reduction & { text: string, needsSaving: boolean }} Plan */
+/**
+ * `hidden` has the first and last line of each gap, in the original's numbers.
+ * @typedef {import('../../lib.js').Reduction & { text: string, needsSaving: boolean, hidden: [number, number][] }} Plan
+ */
 
 /** Most results are no longer than this, and need nothing done. */
 export const SHORT_CHARS = 2000
@@ -38,6 +45,9 @@ const MIN_BANNER_CHARS = 80
 /** @type {(text: string) => Plan} */
 export const untouched = (text) => ({
   text,
+  treatment: 'data',
+  reason: 'plain',
+  hidden: [],
   reducer: 'none',
   needsSaving: false,
   semanticReduced: false,
@@ -62,8 +72,8 @@ function clean(text, strips, asked) {
   return { cleaned, redrawnChars: plain.length - cleaned.length }
 }
 
-/** @type {(text: string, request: Request) => string} */
-export const cleanOnly = (text, { tool, command = '', settings }) =>
+/** @type {(output: Output, request: Request) => string} */
+export const cleanOnly = ({ text }, { tool, command = '', settings }) =>
   clean(text.toWellFormed(), limitsFor(tool, settings, false).stripAnsi, intentOf(command).view !== undefined).cleaned
 
 /**
@@ -118,7 +128,7 @@ function planText(text, redrawnChars, job, saved, budget) {
       budget === undefined ? saving >= top.length && job.fits(shortened) : shortened.length < text.length + redrawnChars
     ) {
       return {
-        text: shortened,
+        ...untouched(shortened),
         reducer: out?.reducer ?? 'clean',
         needsSaving,
         semanticReduced: out?.folded ?? false,
@@ -138,23 +148,23 @@ function planText(text, redrawnChars, job, saved, budget) {
 }
 
 /**
- * @param {string} original
+ * @param {Output} output
  * @param {Request} request
  * @returns {Plan}
  */
-export function plan(original, request) {
-  const outcome = planResult(original, request)
+export function plan(output, request) {
+  const outcome = planResult(output.text, request)
   // Repaired last, when there is least to scan; the length stays the same.
   outcome.text = outcome.text.toWellFormed()
   return outcome
 }
 
-/** @type {typeof plan} */
+/** @type {(text: string, request: Request) => Plan} */
 function planResult(text, request) {
   const { tool, command = '', settings, overflow, forced } = request
 
   const intent = intentOf(command)
-  const asked = intent.view !== undefined || text.startsWith('diff --git ')
+  const asked = request.origin === 'file' || intent.view !== undefined || text.startsWith('diff --git ')
   const limits = limitsFor(tool, settings, asked)
   const failed = request.failed === true || splitStatus(text).failed
 
@@ -172,7 +182,7 @@ function planResult(text, request) {
   const job = { command, intent, settings, limits, failed, fits, lineOffset: 0 }
 
   const { mode } = settings.structuredOutput
-  const json = mode === 'off' || text.length > MAX_READ_CHARS ? undefined : jsonOf(text)
+  const json = mode === 'off' || text.length > MAX_READ_CHARS ? undefined : jsonIn(text)
   const rest = json === undefined ? text : text.slice(json.length)
   const { cleaned, redrawnChars } = clean(rest, limits.stripAnsi, asked)
 

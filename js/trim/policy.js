@@ -1,21 +1,13 @@
 // Which results are trimmed at all, and to what sizes.
+import { originOf } from '../host/tools.js'
 import { MAX_COMMAND_CHARS, tokenize } from './command.js'
 
 /** @import { Settings } from '../config/index.js' */
 
-/** Their results are exact text, instructions, answers or already a summary. */
-const PROTECTED =
-  /^(?:read|read_image|str_replace_editor|skill|subagent|subagent_fork|ask_user_question|exit_plan_mode|workflow|ralph|(?:create|get|update)_goal|todo_write|grep|glob|context_(?:recall|archive|checkpoint))$/
-const PAGE_TOOL = /^(?:web$|fetch$|(?:web|mcp)[_.-])/
 const BYPASS_WORDS = /DSH_(?:TRIM_BYPASS|NO_TRIM)|no-trim|bypass-trim/i
 const BYPASS_PREFIX =
   /(?:^|[;&|(] |\n )(?:(?:env|export|set|\w+=\S*) ){0,20}(?:\$env:)?DSH_(?:TRIM_BYPASS|NO_TRIM) ?= ?["']?1["']?(?: |$)/i
 const BYPASS_COMMENT = /(?:^| )(?:# ?no-trim|\/\/ ?bypass-trim)(?![\w-])/
-
-/** @type {(tool: string, settings: Settings) => boolean} */
-export const isHandled = (tool, settings) =>
-  settings.enabled &&
-  (settings.overrides[tool]?.enabled ?? !(settings.excludeTools.includes(tool) || PROTECTED.test(tool)))
 
 /** @param {any} args a tool call's arguments */
 export function isBypassed(args) {
@@ -43,7 +35,7 @@ export const thresholdFor = (tool, settings) => settings.overrides[tool]?.thresh
  */
 export function limitsFor(tool, settings, asked) {
   const own = settings.overrides[tool] ?? {}
-  const isPage = PAGE_TOOL.test(tool)
+  const isPage = originOf(tool) === 'page'
   const { headChars, tailChars } = settings
   const runThreshold = thresholdFor(tool, settings)
   const threshold = asked ? Math.max(settings.fileReadChars, own.thresholdChars ?? 0) : runThreshold

@@ -3,6 +3,7 @@ import { digest } from '../engine/index.js'
 import { ID_CHARS } from '../history/marks.js'
 import { cleanOnly, plan, untouched } from './index.js'
 
+/** @import { Output } from './output.js' */
 /**
  * @typedef {object} Keeper where one session's originals go
  * @property {import('../store/originals.js').Store} store
@@ -44,7 +45,7 @@ async function save({ store, sessionId, saveToHost, onFault }, { id, text, bytes
 
 /**
  * A result that needs no saving is answered synchronously, with no I/O.
- * @param {{ received: string, whole?: { text: string, withNotices: string }, partial?: boolean }} source
+ * @param {{ received: Output, whole?: { restored: Output, withNotices: Output }, partial?: boolean }} source
  *   `whole` has the streams that the shell cut, restored; `partial` says that they could not be
  * @param {PlanOptions} options
  * @param {Keeper} keeper
@@ -53,7 +54,8 @@ async function save({ store, sessionId, saveToHost, onFault }, { id, text, bytes
 export function reduce({ received, whole, partial }, options, keeper) {
   const { spillover } = options.settings
   const planUnsaved = () => plan(whole?.withNotices ?? received, options)
-  const text = whole?.text ?? received
+  const output = whole?.restored ?? received
+  const { text } = output
   const originalChars = text.length
   if (!spillover.enabled) return { planned: planUnsaved(), saving: NOT_SAVED, originalChars }
 
@@ -69,7 +71,7 @@ export function reduce({ received, whole, partial }, options, keeper) {
   const wording = (id, locator, hint) => ({ id: keeper.idFor && id, locator, hint, partial })
   const likelyId = () => encode().hash.slice(0, ID_CHARS)
   const likelyPath = () => keeper.store.pathOf(keeper.sessionId, likelyId())
-  const planned = plan(text, { saved: () => wording(likelyId(), likelyPath()), ...options })
+  const planned = plan(output, { saved: () => wording(likelyId(), likelyPath()), ...options })
   if (planned.needsSaving) return saveAndConfirm()
   // What is dropped with no copy of ours is still in the shell's files, so their names stay.
   return { planned: whole && planned.omittedChars > 0 ? planUnsaved() : planned, saving: NOT_SAVED, originalChars }
@@ -82,13 +84,17 @@ export function reduce({ received, whole, partial }, options, keeper) {
     const saved = bytes.length <= spillover.maxFileBytes && (await save(keeper, { id, text, bytes }, spillover.store))
     if (saved) {
       const { locator, hint, saving } = saved
-      const confirmed = locator === expected ? planned : plan(text, { ...options, saved: wording(id, locator, hint) })
+      const confirmed = locator === expected ? planned : plan(output, { ...options, saved: wording(id, locator, hint) })
       return { planned: confirmed, saving, originalChars, id, hash }
     }
     const saving = { ...NOT_SAVED, spillover: /** @type {const} */ ('failed') }
     // Nothing may be dropped unsaved, unless the host would drop it anyway.
-    const kept = planned.structuredSummary ? received : cleanOnly(received, options)
+    const kept = planned.structuredSummary ? received.text : cleanOnly(received, options)
     if ((options.overflow?.(kept) ?? 0) > 1) return { planned: planUnsaved(), saving, originalChars }
-    return { planned: { ...untouched(kept), reducer: kept === received ? 'none' : 'clean' }, saving, originalChars }
+    return {
+      planned: { ...untouched(kept), reducer: kept === received.text ? 'none' : 'clean' },
+      saving,
+      originalChars,
+    }
   }
 }
