@@ -20,23 +20,26 @@ import { cleanOnly, plan, untouched } from './index.js'
 const NOT_SAVED = { spillover: 'none', cleanup: false, cleanupDeleted: 0 }
 
 /**
- * Tries the preferred store, then the other.
+ * Gives an original its id, and tries the preferred store, then the other. Undefined where it was not saved.
  * @param {Keeper} keeper
- * @param {{ id: string, text: string, bytes: Buffer }} original
- * @param {'local' | 'host'} preferred
- * @returns {Promise<{ saving: Saving, locator: string, hint?: string } | undefined>}
+ * @param {{ text: string, bytes: Buffer, hash: string }} original
+ * @param {PlanOptions['settings']['spillover']} limits
+ * @returns {Promise<{ id: string, saving: Saving, locator: string, hint?: string } | undefined>}
  */
-async function save({ store, sessionId, saveToHost, onFault }, { id, text, bytes }, preferred) {
+export async function saveOriginal(keeper, { text, bytes, hash }, { store: preferred, maxFileBytes }) {
+  if (bytes.length > maxFileBytes) return undefined
+  const { store, sessionId, saveToHost, onFault } = keeper
+  const id = (await keeper.idFor?.(hash)) ?? hash.slice(0, ID_CHARS)
   for (const spillover of /** @type {const} */ ([preferred, preferred === 'local' ? 'host' : 'local'])) {
     try {
       if (spillover === 'local') {
         const swept = await store.save(sessionId, id, bytes)
-        return { saving: { spillover, ...swept }, locator: store.pathOf(sessionId, id) }
+        return { id, saving: { spillover, ...swept }, locator: store.pathOf(sessionId, id) }
       }
       const reference = await saveToHost?.(text)
       if (!reference) continue
       await store.saveReference(sessionId, id, reference)
-      return { saving: { ...NOT_SAVED, spillover }, ...reference }
+      return { id, saving: { ...NOT_SAVED, spillover }, ...reference }
     } catch (error) {
       onFault(`save-${spillover}`, error)
     }
@@ -80,10 +83,9 @@ export function reduce({ received, whole, partial }, options, keeper) {
   async function saveAndConfirm() {
     const { bytes, hash } = encode()
     const expected = likelyPath()
-    const id = (await keeper.idFor?.(hash)) ?? likelyId()
-    const saved = bytes.length <= spillover.maxFileBytes && (await save(keeper, { id, text, bytes }, spillover.store))
+    const saved = await saveOriginal(keeper, { text, bytes, hash }, spillover)
     if (saved) {
-      const { locator, hint, saving } = saved
+      const { id, locator, hint, saving } = saved
       const confirmed = locator === expected ? planned : plan(output, { ...options, saved: wording(id, locator, hint) })
       return { planned: confirmed, saving, originalChars, id, hash }
     }
