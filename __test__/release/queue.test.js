@@ -143,13 +143,17 @@ test('an id grows where two texts would share it', () => {
   )
 })
 
-test('the three schemas take at most 1,200 tokens, and a feature that is off has none', async (t) => {
+test('the two schemas take at most 235 tokens, and a feature that is off has none', async (t) => {
   const on = await loopWith(t, {})
   const off = await loopWith(t, {}, { config: { checkpoint: { enabled: false } } })
   const ours = ({ ctx }) => ctx.tools.schemas().filter(({ name }) => name.startsWith('context_'))
-  const sent = JSON.stringify(ours(on).map((schema) => ({ type: 'function', function: schema })))
+  const sent = JSON.stringify(
+    ours(on)
+      .filter(({ name }) => name !== 'context_recall')
+      .map((schema) => ({ type: 'function', function: schema })),
+  )
   assert.equal(ours(on).length, 3)
-  assert.ok(encode(sent).length <= 1200, `${encode(sent).length} tokens`)
+  assert.ok(encode(sent).length <= 235, `${encode(sent).length} tokens`)
   assert.deepEqual(
     ours(off)
       .map(({ name }) => name)

@@ -7,7 +7,7 @@ import { shapeProblems } from './arguments.js'
 import { ruleProblems } from './checkpoint-rules.js'
 import { checkpointRefusal } from './protections.js'
 import { planRelease, waitingLine } from './queue.js'
-import { CHECKPOINT, SUBMISSION } from './schemas.js'
+import { CHECKPOINT_FORM, SUBMISSION } from './schemas.js'
 import { netSavedChars, preview, savedChars } from './stubs.js'
 
 /** @import { History } from '../history/index.js' */
@@ -15,7 +15,9 @@ import { netSavedChars, preview, savedChars } from './stubs.js'
 /** @import { Desk } from './batch.js' */
 
 const PAGE_ITEMS = 40
-const SUBMITTED = { ...CHECKPOINT.parameters, required: Object.keys(SUBMISSION) }
+const SUBMITTED = { ...CHECKPOINT_FORM, required: Object.keys(SUBMISSION) }
+const FORM =
+  'To submit: {"state":{"subgoal":"…","nextStep":"…","changes":"…","validation":"…","constraints":["…"],"hypotheses":["…"],"findings":[{"text":"…","refs":["ID"]}],"unresolved":[{"id":"a-name","text":"…","refs":["ID"]}]},"covered":[{"ref":"ID","conclusion":"…","evidenceQuote":"16+ characters copied from it","noLongerDirectlyNeeded":true}],"retain":[{"ref":"ID","reason":"…"}],"previousCheckpoint":null}'
 
 /** @param {History} history @param {Checkpoint} checkpoint */
 function describePrevious(history, { id, state, retained, covered }) {
@@ -49,6 +51,7 @@ function inspect({ history, settings }, offset) {
     history.checkpoint && offset === 0
       ? describePrevious(history, history.checkpoint)
       : `previousCheckpoint: ${JSON.stringify(history.checkpoint?.id ?? null)}`,
+    FORM,
   ].join('\n')
 }
 
@@ -95,7 +98,7 @@ function carriedLines(previous, { state, resolvedIssues }) {
 function submit(desk, args) {
   const { history, settings } = desk
   const problems = problemsOf(desk, args)
-  if (problems.length > 0) return rejection(problems)
+  if (problems.length > 0) return `${rejection(problems)}\n${FORM}`
   const checkpoint = buildCheckpoint(`cp-${digest(JSON.stringify(args)).slice(0, 8)}`, args, history.checkpoint)
   const entries = select(desk, args, checkpoint)
   const net = netSavedChars(entries, checkpoint, settings.checkpoint)
@@ -123,6 +126,6 @@ function submit(desk, args) {
 /** @param {Desk} desk @param {any} args @returns {string} */
 export function runCheckpoint(desk, args) {
   if (isRecord(args) && Object.keys(SUBMISSION).some((name) => (args[name] ?? null) !== null)) return submit(desk, args)
-  const problems = shapeProblems(CHECKPOINT.parameters, args)
+  const problems = shapeProblems(CHECKPOINT_FORM, args)
   return problems.length > 0 ? rejection(problems) : inspect(desk, args.offset ?? 0)
 }

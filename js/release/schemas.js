@@ -7,73 +7,75 @@ import { ARCHIVE_TOOL, CHECKPOINT_TOOL } from '../history/marks.js'
 export const MAX_IDS = 20
 export const MIN_QUOTE_CHARS = 16
 
-/** @type {(type: string, description?: string) => Schema} */
-const field = (type, description) => (description ? { type, description } : { type })
-/** @type {(items: Schema, description?: string) => Schema} */
-const list = (items, description) => ({ ...field('array', description), items })
+const text = { type: 'string' }
+const count = { type: 'integer' }
+const flag = { type: 'boolean' }
+const object = { type: 'object' }
+/** @type {(items: Schema) => Schema} */
+const list = (items) => ({ type: 'array', items })
 /** @type {(properties: Record<string, Schema>) => Schema} */
-const record = (properties) => ({ type: 'object', properties, required: Object.keys(properties) })
-
-const text = field('string')
-const refs = list(text)
-const now = field('boolean', 'Release at once, even if it costs more')
+const record = (properties) => ({ ...object, properties, required: Object.keys(properties) })
 
 export const ARCHIVE = {
   name: ARCHIVE_TOOL,
-  description:
-    'Replace old tool results you no longer need with short stubs; context_recall brings them back. Long results show their id at the top, like [#a1b2c3d4]. Without ids, lists candidates. Best done rarely, many at once, beside other calls. A queued result goes by itself later.',
+  description: 'Replace old tool results you are done with by recallable stubs: many [#ids] at once. {} lists them.',
   parameters: {
-    type: 'object',
+    ...object,
     properties: {
-      ids: list(text, `Up to ${MAX_IDS}`),
+      ids: list(text),
       note: text,
-      keep_turns: field('integer', 'Protect results of the last N requests'),
-      min_chars: field('integer', 'Smallest result to list'),
-      limit: field('integer'),
-      stats: field('boolean', 'Report savings instead'),
-      now,
+      keep_turns: count,
+      min_chars: count,
+      limit: count,
+      stats: flag,
+      now: flag,
     },
   },
 }
+
+export const CHECKPOINT = {
+  name: CHECKPOINT_TOOL,
+  description: 'After a subgoal, replace old results by your conclusions. Call with {} first for the form.',
+  parameters: {
+    ...object,
+    properties: {
+      state: object,
+      covered: list(object),
+      retain: list(object),
+      previousCheckpoint: text,
+      resolvedIssues: list(object),
+      offset: count,
+      now: flag,
+    },
+  },
+}
+
+const refs = list(text)
 
 export const SUBMISSION = {
   state: record({
     subgoal: text,
     nextStep: text,
-    changes: field('string', 'Or "none"'),
-    validation: field('string', 'Or "none"'),
+    changes: text,
+    validation: text,
     constraints: list(text),
     hypotheses: list(text),
-    findings: list(record({ text, refs }), 'Each cites at least one ref'),
-    unresolved: list(record({ id: text, text, refs }), 'Open issues; their refs cannot be covered'),
+    findings: list(record({ text, refs })),
+    unresolved: list(record({ id: text, text, refs })),
   }),
   covered: list(
-    record({
-      ref: text,
-      conclusion: field('string', 'What you learnt; it replaces the result'),
-      evidenceQuote: field('string', `${MIN_QUOTE_CHARS}+ characters copied exactly from one line of it`),
-      noLongerDirectlyNeeded: { type: 'boolean', const: true },
-    }),
-    'Results to release: not small, recent or failed ones',
+    record({ ref: text, conclusion: text, evidenceQuote: text, noLongerDirectlyNeeded: { ...flag, const: true } }),
   ),
-  retain: list(record({ ref: text, reason: text }), 'Results to keep in full; may be []'),
-  previousCheckpoint: { oneOf: [text, field('null')], description: "The latest checkpoint's id, or null" },
+  retain: list(record({ ref: text, reason: text })),
+  previousCheckpoint: { oneOf: [text, { type: 'null' }] },
 }
 
-export const CHECKPOINT = {
-  name: CHECKPOINT_TOOL,
-  description:
-    'After a finished subgoal, record your working state and replace the tool results it covers with your conclusions; context_recall brings them back. {} lists candidates and the previous checkpoint. To submit, send state, covered, retain and previousCheckpoint. A ref is a result id, like a1b2c3d4. Earlier constraints and unresolved issues carry over until closed in resolvedIssues. Cover many results at once: a small saving is refused.',
-  parameters: {
-    type: 'object',
-    properties: {
-      ...SUBMISSION,
-      resolvedIssues: list(
-        record({ id: field('string', "An issue's id or a constraint's exact text"), evidence: text, refs }),
-        'Each cites at least one ref',
-      ),
-      offset: field('integer', 'Page of the list'),
-      now,
-    },
+/** The nested form, which the model learns from the tool's answers. */
+export const CHECKPOINT_FORM = {
+  ...object,
+  properties: {
+    ...CHECKPOINT.parameters.properties,
+    ...SUBMISSION,
+    resolvedIssues: list(record({ id: text, evidence: text, refs })),
   },
 }
