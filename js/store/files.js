@@ -1,6 +1,6 @@
 // Private files: 0600 in 0700 folders, replaced atomically, never through a link, and off the event loop.
 import { constants } from 'node:fs'
-import { lstat, mkdir, open, rename, rm, writeFile } from 'node:fs/promises'
+import { lstat, mkdir, open, readdir, rename, rm, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
 
@@ -8,6 +8,7 @@ const { O_APPEND, O_CREAT, O_RDONLY, O_TRUNC, O_WRONLY, O_NOFOLLOW = 0, O_NONBLO
 // O_NONBLOCK: opening a named pipe would otherwise wait for ever.
 const CAREFULLY = O_NOFOLLOW | O_NONBLOCK
 const CHUNK_BYTES = 2 << 20
+const BATCH = 64
 const BUSY_RETRIES = process.platform === 'win32' ? 20 : 0
 
 /**
@@ -29,6 +30,28 @@ export async function whenFree(work) {
 
 /** @param {unknown} error */
 export const isMissing = (error) => ['ENOENT', 'ENOTDIR'].includes(/** @type {any} */ (error)?.code)
+
+/** @param {unknown} error */
+export function ignoreMissing(error) {
+  if (!isMissing(error)) throw error
+  return undefined
+}
+
+/** A missing folder is empty. @param {string} directory */
+export const namesIn = async (directory) => (await readdir(directory).catch(ignoreMissing)) ?? []
+
+/**
+ * A few at a time, so that the host's own file work is not queued behind thousands of ours.
+ * @template Item, Result
+ * @param {readonly Item[]} items
+ * @param {(item: Item) => Promise<Result>} work
+ */
+export async function inBatches(items, work) {
+  const results = []
+  for (let at = 0; at < items.length; at += BATCH)
+    results.push(...(await Promise.all(items.slice(at, at + BATCH).map(work))))
+  return results
+}
 
 /**
  * A path in the plugin's own folder.

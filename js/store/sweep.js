@@ -1,9 +1,9 @@
 // Keeps the local store within its limits. Every process notes its writes in one shared tally; when they add up to
 // a tenth of a limit, the writer sweeps down to nine tenths. So no timer runs, and few writes pay for a sweep.
-import { lstat, readdir, rm, unlink } from 'node:fs/promises'
+import { lstat, rm, unlink } from 'node:fs/promises'
 import { join } from 'node:path'
 import { tryLock } from '../engine/index.js'
-import { appendPrivate, isMissing, overwritePrivate, readPrivate, whenFree } from './files.js'
+import { appendPrivate, ignoreMissing, inBatches, namesIn, overwritePrivate, readPrivate, whenFree } from './files.js'
 
 const OUR_NAME = /^[0-9a-f]{8,64}-[0-9a-f]{8}\.(?:txt|ref)(\.\d+-[a-z0-9]+\.tmp)?$/
 const TALLY = '.pith-tally'
@@ -15,29 +15,9 @@ const MAX_MS_BETWEEN = 3_600_000
 const ABANDONED_DRAFT_MS = 600_000
 const MAX_DELETIONS = 2000
 const MAX_ROUNDS = 4
-const BATCH = 64
 
 /** @typedef {import('../../lib.js').Settings['spillover']} Limits */
 /** @typedef {{ path: string, bytes: number, time: number, isDraft: boolean }} StoredFile */
-
-/**
- * A few at a time, so that the host's own file work is not queued behind thousands of ours.
- * @template Item, Result
- * @param {Item[]} items
- * @param {(item: Item) => Promise<Result>} work
- */
-async function inBatches(items, work) {
-  const results = []
-  for (let at = 0; at < items.length; at += BATCH)
-    results.push(...(await Promise.all(items.slice(at, at + BATCH).map(work))))
-  return results
-}
-
-/** @param {unknown} error */
-function ignoreMissing(error) {
-  if (!isMissing(error)) throw error
-  return undefined
-}
 
 /**
  * Our own files in the folder, newest first.
@@ -46,7 +26,7 @@ function ignoreMissing(error) {
  * @returns {Promise<StoredFile[]>}
  */
 export async function listStored(directory, limit) {
-  const names = ((await readdir(directory).catch(ignoreMissing)) ?? []).filter((name) => OUR_NAME.test(name))
+  const names = (await namesIn(directory)).filter((name) => OUR_NAME.test(name))
   const files = await inBatches(names.slice(0, limit), async (name) => {
     const path = join(directory, name)
     const stats = await whenFree(() => lstat(path)).catch(ignoreMissing)
