@@ -1,25 +1,39 @@
 // Drives the real DSH, with this checkout linked as a plugin, against a scripted model. Nothing leaves loopback.
+//
+// `drive`, `spawnDsh`, `dshPlugin` and `startWeb` (web.js) pick a host by these options, and install it on first use:
+//   host: '0.2.1'    or '0.1.5' or '0.1.0', the keys of `HOSTS`. Name it: `MAIN_HOST` is 0.2.1, but the default is 0.1.0.
+//   packaged: true   the makers' executable (0.1.5 and 0.2.1), in place of its unpacked tree on Node 24. It cannot boot
+//                    the web profile or migrate a log.
+// The wire format differs by host, so read a request with `toolResults`, `messagesOf` and `toolNames`.
+// The newer hosts run commands under bubblewrap, which hides the temporary folder but for `cwd`.
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync, readdirSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { text } from 'node:stream/consumers'
-import { DSH_BIN, HOST_PATH, installHost, NODE, ROOT } from './install.js'
+import { HOST_PATH, installHost, NODE, ROOT } from './install.js'
 import { startModel, toolResults } from './model.js'
 import { scratch } from './scratch.js'
 
-export { DSH_BIN, HOST_PACKAGES, HOST_PATH, importHost, installHost, NODE, ROOT } from './install.js'
-export { bash, call, startModel, together, toolResults } from './model.js'
+export { DSH_BIN, HOST_PACKAGES, HOST_PATH, HOSTS, importHost, installHost, MAIN_HOST, NODE, ROOT } from './install.js'
+export { bash, call, messagesOf, startModel, together, toolNames, toolResults } from './model.js'
 export { scratch }
 
-/** These would reach the network, or take a scripted turn. */
-const OFFLINE_ROWS = ['session-title-llm', 'session-telemetry-otel', 'web-search-deepseek']
+/** These would reach the network, take a scripted turn, or (the last) refuse a test's plugin for having no version. */
+const OFFLINE_ROWS = [
+  'session-title-llm',
+  'session-telemetry-otel',
+  'web-search-deepseek',
+  'plugin-package-inventory-deepseek',
+]
+/** No server can listen on port 0, so a host that is given no model reaches nobody. */
+const NO_MODEL = 'http://127.0.0.1:0'
 
 /** Starts `dsh` and returns the child process. `modelUrl` is that of `startModel`. */
-export function spawnDsh(args, { home, cwd = home, modelUrl, env, timeoutMs = 180_000 }) {
-  installHost()
+export function spawnDsh(args, { host, packaged, home, cwd = home, modelUrl = NO_MODEL, env, timeoutMs = 180_000 }) {
+  const { bin, executable } = installHost(host)
   const isInherited = ([key]) => key === 'DSH_PITH_ENGINE' || !/^(DSH_|DEEPSEEK_|NODE_TEST_|PATH$)/i.test(key)
-  return spawn(NODE, [DSH_BIN, ...args], {
+  return spawn(packaged ? executable : NODE, packaged ? args : [bin, ...args], {
     cwd,
     timeout: timeoutMs,
     killSignal: 'SIGKILL',
@@ -31,7 +45,9 @@ export function spawnDsh(args, { home, cwd = home, modelUrl, env, timeoutMs = 18
       DSH_AGENTS_HOME: join(home, 'agents'),
       DSH_TELEMETRY_DISABLED: '1',
       DEEPSEEK_API_KEY: 'scripted',
-      ...(modelUrl && { DEEPSEEK_BASE_URL: modelUrl, DEEPSEEK_SEARCH_BASE_URL: modelUrl }),
+      DEEPSEEK_BASE_URL: modelUrl,
+      DEEPSEEK_SEARCH_BASE_URL: modelUrl,
+      DEEPSEEK_WEB_API_BASE_URL: modelUrl,
       ...env,
     },
   })

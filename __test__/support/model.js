@@ -1,4 +1,4 @@
-// A scripted model on loopback that speaks streamed chat completions, as DSH 0.1 expects.
+// A scripted model on loopback that streams chat completions to DSH 0.1, and Anthropic-style messages to 0.2.
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { createServer } from 'node:http'
@@ -9,21 +9,82 @@ export const call = (name, args = {}) => ({ calls: [{ name, args }] })
 export const bash = (command, args) => call('bash', { command, description: 'Run a command', ...args })
 export const together = (...turns) => ({ calls: turns.flatMap((turn) => turn.calls) })
 
-/** The tool results that a request holds, oldest first. */
-export const toolResults = ({ messages }) =>
-  messages.filter(({ role }) => role === 'tool').map(({ content }) => content)
+const textIn = (content) => (typeof content === 'string' ? content : content.map((block) => block.text ?? '').join(''))
 
-function eventStream({ text = '', calls = [], usage }) {
+/**
+ * A request's messages, the same in either wire format: `{ role, text, calls }`, where a result has the role `tool`,
+ * and each text block of a user's message stands alone.
+ */
+export function messagesOf({ system, messages }) {
+  return [...(system ? [{ role: 'system', content: system }] : []), ...messages].flatMap(
+    ({ role, content, tool_calls: calls = [] }) => {
+      const blocks = Array.isArray(content) ? content : [{ text: content ?? '' }]
+      if (role === 'user') {
+        return blocks.map((block) =>
+          block.type === 'tool_result'
+            ? { role: 'tool', text: textIn(block.content) }
+            : { role, text: textIn([block]) },
+        )
+      }
+      if (role !== 'assistant') return { role, text: textIn(blocks) }
+      const uses = blocks.filter(({ type }) => type === 'tool_use').map(({ name, input }) => ({ name, args: input }))
+      const functions = calls.map((one) => ({ name: one.function.name, args: JSON.parse(one.function.arguments) }))
+      return { role, text: textIn(blocks), calls: [...uses, ...functions] }
+    },
+  )
+}
+
+/** The tool results that a request holds, oldest first. */
+export const toolResults = (request) => messagesOf(request).flatMap(({ role, text }) => (role === 'tool' ? text : []))
+
+/** The names of the tools that a request offers. */
+export const toolNames = ({ tools = [] }) => tools.map((tool) => (tool.function ?? tool).name)
+
+const newCallId = () => `call_${randomUUID().slice(0, 13)}`
+
+function messageStream({ text, calls = [], usage }) {
+  const blocks = calls.map(({ name, args }) => [
+    { type: 'tool_use', id: newCallId(), name, input: {} },
+    { type: 'input_json_delta', partial_json: JSON.stringify(args) },
+  ])
+  if (text)
+    blocks.unshift([
+      { type: 'text', text: '' },
+      { type: 'text_delta', text },
+    ])
+  const hits = usage.prompt_cache_hit_tokens
+  const input = { input_tokens: usage.prompt_tokens - (hits ?? 0), cache_read_input_tokens: hits, output_tokens: 0 }
+  const events = [
+    {
+      type: 'message_start',
+      message: { id: randomUUID(), type: 'message', role: 'assistant', content: [], usage: input },
+    },
+    ...blocks.flatMap(([block, delta], index) => [
+      { type: 'content_block_start', index, content_block: block },
+      { type: 'content_block_delta', index, delta },
+      { type: 'content_block_stop', index },
+    ]),
+    {
+      type: 'message_delta',
+      delta: { stop_reason: calls.length > 0 ? 'tool_use' : 'end_turn' },
+      usage: { output_tokens: usage.completion_tokens },
+    },
+    { type: 'message_stop' },
+  ]
+  return events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join('')
+}
+
+function completionStream({ text = '', calls = [], usage }) {
   const toolCalls = calls.map(({ name, args }, index) => ({
     index,
-    id: `call_${randomUUID().slice(0, 13)}`,
+    id: newCallId(),
     type: 'function',
     function: { name, arguments: JSON.stringify(args) },
   }))
   const delta = { role: 'assistant', content: text, ...(calls.length > 0 && { tool_calls: toolCalls }) }
   const last = {
     choices: [{ index: 0, delta: {}, finish_reason: calls.length > 0 ? 'tool_calls' : 'stop' }],
-    usage: { prompt_tokens: 100, completion_tokens: 10, ...usage },
+    usage,
   }
   const events = [JSON.stringify({ choices: [{ index: 0, delta }] }), JSON.stringify(last), '[DONE]']
   return events.map((data) => `data: ${data}\n\n`).join('')
@@ -32,6 +93,7 @@ function eventStream({ text = '', calls = [], usage }) {
 /**
  * Each request takes the script's next turn: a final answer as a string, `{ text, calls, usage }`, or a function
  * `(request, requests)` that returns either. A script that is itself such a function answers every request.
+ * `usage` is `{ prompt_tokens, prompt_cache_hit_tokens, completion_tokens }` in either wire format.
  */
 export async function startModel(script) {
   const requests = []
@@ -41,17 +103,21 @@ export async function startModel(script) {
     requests.push(request)
     const step = typeof script === 'function' ? script : script[requests.length - 1]
     const turn = (typeof step === 'function' ? await step(request, requests) : step) ?? 'done'
-    return eventStream(typeof turn === 'string' ? { text: turn } : turn)
+    const reply = typeof turn === 'string' ? { text: turn } : turn
+    const stream = incoming.url.includes('/messages') ? messageStream : completionStream
+    return stream({ ...reply, usage: { prompt_tokens: 100, completion_tokens: 10, ...reply.usage } })
   }
   const server = createServer((incoming, response) =>
-    answer(incoming).then(
-      (body) => response.writeHead(200, { 'content-type': 'text/event-stream' }).end(body),
-      (error) => {
-        errors.push(error)
-        // The host retries a 500, but not a 400.
-        response.writeHead(400).end(JSON.stringify({ error: { message: String(error) } }))
-      },
-    ),
+    incoming.method !== 'POST'
+      ? response.writeHead(404).end('{}')
+      : answer(incoming).then(
+          (body) => response.writeHead(200, { 'content-type': 'text/event-stream' }).end(body),
+          (error) => {
+            errors.push(error)
+            // The host retries a 500, but not a 400.
+            response.writeHead(400).end(JSON.stringify({ error: { message: String(error) } }))
+          },
+        ),
   )
   await once(server.listen(0, '127.0.0.1'), 'listening')
   const close = () => server.close().closeAllConnections()

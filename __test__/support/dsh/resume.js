@@ -9,7 +9,9 @@ async function prompt(ctx, { sessionId, task }) {
   agent.followup({ id: crypto.randomUUID(), role: 'user', content, source: { kind: 'user' } })
   await agent.whenIdle()
   await ctx.sessions.flush(agent.session)
-  const { reason } = agent.session.events.findLast(({ type }) => type === 'turn/end').data
+  const { reason } = (agent.session.snapshotEvents?.() ?? agent.session.events).findLast(
+    ({ type }) => type === 'turn/end',
+  ).data
   if (reason.kind !== 'completed') throw new Error(`the turn ended with ${JSON.stringify(reason)}`)
 }
 
