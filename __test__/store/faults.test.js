@@ -96,6 +96,38 @@ describe('limits', () => {
     await assert.rejects(save('x'.repeat(1001)), /would not fit/)
   })
 
+  for (const [what, sizes] of [
+    ['eleven huge ones', Array(11).fill(180_000)],
+    ['one that nearly fills the store', [1_900_000]],
+    ['many of every larger size', Array.from({ length: 60 }, (_, n) => [20_000, 90_000, 400_000][n % 3])],
+  ]) {
+    it(`keep a small original, and the newest large one, through ${what}`, async () => {
+      const { store, save, totalBytes } = open({ maxTotalBytes: 2_000_000 })
+      const small = Buffer.from('x'.repeat(2100))
+      const id = digest(small).slice(0, 8)
+      await store.save('another', id, small)
+      age(store.pathOf('another', id), 86_400_000)
+      for (const [n, size] of [...sizes, 50_000, 50_001].entries()) {
+        assert.ok(fs.existsSync((await save(`${n}`.padEnd(size))).path))
+        assert.ok(totalBytes() <= 2_000_000)
+      }
+      assert.deepEqual(await store.read(['another'], id), small)
+    })
+  }
+
+  it('take the oldest small originals where those are what fills the store', async () => {
+    const { save } = open({ maxTotalBytes: 100_000 })
+    const large = await save('large'.padEnd(20_000))
+    age(large.path, 1_000_000)
+    const saves = []
+    for (let n = 0; n < 120; n++) {
+      saves.push(await save(`${n}`.padEnd(900)))
+      age(saves[n].path, (120 - n) * 1000)
+    }
+    const kept = saves.map(({ path }) => fs.existsSync(path))
+    assert.ok(fs.existsSync(large.path) && !kept[0] && kept.indexOf(true) === kept.lastIndexOf(false) + 1)
+  })
+
   it("expire old originals and abandoned drafts, and no one else's file", async () => {
     const { directory, save } = open({ ttlMs: 60_000 })
     const { path } = await save('old')

@@ -1,6 +1,7 @@
 // `dsh-pith clean`: deletes the local store's originals, and no other file in its folder.
 import { parseArgs } from 'node:util'
 import { dshHome, loadSettings } from '../config/file.js'
+import { bytesOf } from '../store/eviction.js'
 import { originalsDirectory } from '../store/originals.js'
 import { deleteStored, listStored } from '../store/sweep.js'
 
@@ -11,7 +12,7 @@ export async function main(args) {
   const directory = originalsDirectory(home, loadSettings(home))
   const stored = await listStored(directory)
   const files = values['dry-run'] ? stored : await deleteStored(stored)
-  const megabytes = (files.reduce((sum, { bytes }) => sum + bytes, 0) / 1e6).toFixed(1)
+  const megabytes = (bytesOf(files) / 1e6).toFixed(1)
   const count = `${files.length} file${files.length === 1 ? '' : 's'}`
   console.log(`${values['dry-run'] ? 'Would delete' : 'Deleted'} ${count} (${megabytes} MB) from ${directory}`)
   return 0

@@ -3,16 +3,15 @@
 import { lstat, rm, unlink } from 'node:fs/promises'
 import { join } from 'node:path'
 import { tryLock } from '../engine/index.js'
+import { bytesOf, SLACK, surplus } from './eviction.js'
 import { appendPrivate, ignoreMissing, inBatches, namesIn, overwritePrivate, readPrivate, whenFree } from './files.js'
 
 const OUR_NAME = /^[0-9a-f]{8,64}-[0-9a-f]{8}\.(?:txt|ref)(\.\d+-[a-z0-9]+\.tmp)?$/
 const TALLY = '.pith-tally'
 const LOCK = '.pith-lock'
 const TALLY_HEADER = /^v1 (\d+)$/
-const SLACK = 0.1
 const MAX_WRITES_BETWEEN = 1000
 const MAX_MS_BETWEEN = 3_600_000
-const ABANDONED_DRAFT_MS = 600_000
 const MAX_DELETIONS = 2000
 const MAX_ROUNDS = 4
 
@@ -46,24 +45,6 @@ export const deleteStored = async (files) =>
   )
 
 /**
- * @param {StoredFile[]} files newest first
- * @param {Limits} limits
- * @param {string} justSaved
- */
-function surplus(files, { maxFiles, maxTotalBytes, ttlMs }, justSaved) {
-  const now = Date.now()
-  let count = 0
-  let bytes = 0
-  return files.filter((file) => {
-    if (file.isDraft) return now - file.time > ABANDONED_DRAFT_MS
-    count += 1
-    bytes += file.bytes
-    const isOver = count > Math.ceil(maxFiles * (1 - SLACK)) || bytes > maxTotalBytes * (1 - SLACK)
-    return file.path !== justSaved && (isOver || now - file.time > ttlMs)
-  })
-}
-
-/**
  * The tally is a header with the last sweep's time, then the size of each write since. A damaged one is due.
  * @param {string} directory
  * @param {Limits} limits
@@ -81,9 +62,12 @@ async function sweep(directory, limits, justSaved) {
   const tally = join(directory, TALLY)
   // Reset first: a write is then in the listing, or in the new tally.
   await overwritePrivate(tally, `v1 ${Date.now()}`)
-  const doomed = surplus(await listStored(directory, 2 * limits.maxFiles + 10_000), limits, justSaved)
-  const deleted = await deleteStored(doomed.slice(-MAX_DELETIONS))
+  const files = await listStored(directory, 2 * limits.maxFiles + 10_000)
+  const { doomed, kept } = surplus(files, limits, justSaved)
+  const deleted = await deleteStored(doomed.slice(0, MAX_DELETIONS))
+  const slackUsed = Math.ceil(bytesOf(kept) - limits.maxTotalBytes * (1 - SLACK))
   if (doomed.length > MAX_DELETIONS) await rm(tally, { force: true })
+  else if (slackUsed > 0) await appendPrivate(tally, `\n${slackUsed}`)
   return deleted.length
 }
 
