@@ -2,20 +2,15 @@
 import assert from 'node:assert/strict'
 import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
-import { existsSync, readFileSync, truncateSync, watch, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, truncateSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { it } from 'node:test'
-import { fileURLToPath } from 'node:url'
 import { buildLog, writeBuild } from '../support/build-log.js'
-import { finished } from '../support/host.js'
 import { pathIn } from '../support/results.js'
 import { scratch } from '../support/scratch.js'
+import { at, CLI, pith } from './command.js'
 
-const CLI = fileURLToPath(new URL('../../js/cli/main.js', import.meta.url))
 const { stdout: log, error } = buildLog()
-const at = (home) => ({ cwd: home, env: { ...process.env, DSH_HOME: home } })
-const pith = (home, args, input) =>
-  spawnSync(process.execPath, [CLI, ...args], { ...at(home), input, encoding: 'utf8' })
 
 it('trim gives the same for a file and for standard input, and saves the original', () => {
   const home = scratch()
@@ -73,20 +68,6 @@ it('run hands its words and its input over untouched by any shell', () => {
   const script = 'console.log(process.argv[1], fs.readFileSync(0, "utf8"))'
   assert.equal(pith(scratch(), ['run', '--', 'node', '-e', script, '$HOME; `x`'], 'in').stdout, '$HOME; `x` in\n')
   assert.equal(pith(scratch(), ['run', '--', 'no-such-program']).status, 127)
-})
-
-it('run passes a signal on, and still prints what the command wrote', {
-  skip: process.platform === 'win32',
-}, async () => {
-  const home = scratch()
-  const watcher = watch(home)
-  const script = 'console.log("so far"); fs.writeFileSync("ready", ""); setInterval(() => {}, 1000)'
-  const child = spawn(process.execPath, [CLI, 'run', '--', 'node', '-e', script], at(home))
-  await once(watcher, 'change')
-  watcher.close()
-  child.kill('SIGTERM')
-  const { code, stdout } = await finished(child)
-  assert.deepEqual([code, stdout], [143, 'so far\n[killed by signal: SIGTERM]\n'])
 })
 
 it('run passes on all of an output that is over its limit, and says so', async () => {

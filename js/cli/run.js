@@ -4,9 +4,7 @@ import { once } from 'node:events'
 import { constants } from 'node:os'
 import { renderShell } from '../host/shell.js'
 import { createFilter, MAX_INPUT_BYTES } from './filter.js'
-
-/** Passed on, so that the command ends first and what it printed is not lost. */
-const FORWARDED = /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP'])
+import { relaySignals } from './signals.js'
 
 /** The rules read the command as a shell would have been given it. @param {string} word */
 const quoted = (word) => (/^[\w@%+=:,./\\-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)
@@ -36,29 +34,35 @@ function capture(child) {
   return held
 }
 
+/**
+ * @param {import('node:child_process').ChildProcessByStdio<null, any, any>} child
+ * @param {(output: string) => Promise<string>} filter
+ * @returns {Promise<{ text: string, exitCode: number }>}
+ */
+async function outcomeOf(child, filter) {
+  const held = capture(child)
+  const [code, signal] = /** @type {[number, NodeJS.Signals | null]} */ (await once(child, 'close'))
+  const exitCode = signal ? 128 + constants.signals[signal] : code
+  if (held.bytes > MAX_INPUT_BYTES) return { text: '', exitCode }
+  const marker = signal ? `[killed by signal: ${signal}]` : code === 0 ? '' : `[exit code: ${code}]`
+  const output = renderShell(Buffer.concat(held.stdout).toString(), Buffer.concat(held.stderr).toString(), marker)
+  return { text: (await filter(output)) + (marker && '\n'), exitCode }
+}
+
 /** @param {string[]} args */
 export async function main(args) {
   const words = args[0] === '--' ? args.slice(1) : args
-  if (words.length === 0) throw new Error('run needs a command, as in `dsh-pith run -- npm test`')
+  if (!words[0]) throw new Error('run needs a command, as in `dsh-pith run -- npm test`')
   const filter = createFilter()
+  const command = words.map(quoted).join(' ')
   const child = spawn(words[0], words.slice(1), { stdio: ['inherit', 'pipe', 'pipe'] })
-  const held = capture(child)
-  const forward = (/** @type {NodeJS.Signals} */ signal) => child.kill(signal)
-  for (const signal of FORWARDED) process.once(signal, forward)
-  /** @type {[number, NodeJS.Signals | null]} */
-  let ending
-  try {
-    ending = /** @type {any} */ (await once(child, 'close'))
-  } catch (/** @type {any} */ error) {
+  if (child.pid === undefined) {
+    const [error] = await once(child, 'error')
     console.error(`dsh-pith: cannot run ${words[0]}: ${error.code === 'ENOENT' ? 'no such program' : error.message}`)
     return error.code === 'ENOENT' ? 127 : 126
   }
-  const [code, signal] = ending
-  if (held.bytes <= MAX_INPUT_BYTES) {
-    const marker = signal ? `[killed by signal: ${signal}]` : code === 0 ? '' : `[exit code: ${code}]`
-    const output = renderShell(Buffer.concat(held.stdout).toString(), Buffer.concat(held.stderr).toString(), marker)
-    const text = await filter(output, words.map(quoted).join(' '))
-    process.stdout.write(marker ? `${text}\n` : text)
-  }
-  return signal ? 128 + constants.signals[signal] : code
+  const stopRelaying = relaySignals(child)
+  const { text, exitCode } = await outcomeOf(child, (output) => filter(output, command)).finally(stopRelaying)
+  process.stdout.write(text)
+  return exitCode
 }
