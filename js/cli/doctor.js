@@ -1,11 +1,14 @@
-// `dsh-pith doctor`: checks the engine, the settings, the store and the DSH version, and says what is wrong.
+// `dsh-pith doctor`: checks the engine, the settings, the store, the DSH version and what that DSH lacks, and says what is wrong.
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { isDeepStrictEqual, parseArgs } from 'node:util'
 import { dshHome, loadSettings, settingsPath } from '../config/file.js'
 import { DEFAULTS, KEYS, settingAt } from '../config/index.js'
 import { engine, fallbackReason } from '../engine/index.js'
+import { readUnavailable } from '../host/availability.js'
+import { whyUneditable } from '../host/edits.js'
 import { installedVersion, isAtLeast, readManifest } from '../host/installed-version.js'
+import { listLogs, missingSupport } from '../host/stored-logs.js'
 import { writePrivate } from '../store/files.js'
 import { originalsDirectory } from '../store/originals.js'
 
@@ -46,6 +49,29 @@ function checkHost(home) {
   ]
 }
 
+const FEATURE_NAMES = {
+  release: 'archive, checkpoint and making room',
+  history: 'statistics and references to earlier results',
+  totals: 'rebuilding totals from stored sessions',
+}
+
+/**
+ * What the plugin found missing when DSH last ran, and what the latest stored session shows even if it never has.
+ * @param {string} home @returns {Promise<Finding>}
+ */
+async function checkFeatures(home) {
+  const [latest] = listLogs(join(home, 'sessions')).sort((a, b) => b.changedAt - a.changedAt)
+  const causes = new Map((await readUnavailable(home)).map(({ feature, cause }) => [feature, cause]))
+  const uneditable = latest && whyUneditable(latest.format)
+  if (uneditable) causes.set('release', uneditable)
+  const lines = [...causes].map(([feature, cause]) => `off: ${FEATURE_NAMES[feature]}, because ${cause}`)
+  if (lines.length > 0) return ['FAIL', [...lines, 'Trimming and recall still work.'].join('\n')]
+  if (!latest) return ['note', `${home} holds no session yet, so there is nothing to check them against`]
+  const unreadable = missingSupport(latest)
+  if (unreadable) return ['note', `all on in DSH, but not this command's stats and replay: ${unreadable}`]
+  return ['ok', `all on (session log format ${latest.format})`]
+}
+
 /** @param {string[]} args */
 export async function main(args) {
   parseArgs({ args })
@@ -61,6 +87,7 @@ export async function main(args) {
     store: () =>
       settings.spillover.enabled ? checkStore(originalsDirectory(home, settings)) : ['note', 'saving is off'],
     DSH: () => checkHost(home),
+    features: () => checkFeatures(home),
   }
   console.log(
     `dsh-pith ${readManifest().version} on Node ${process.versions.node}, ${process.platform} ${process.arch}`,

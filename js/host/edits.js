@@ -1,31 +1,36 @@
 // Everything that the plugin writes into a session's log, in the shape that the log's format asks for.
 // Only the host's own event types are used: a log with any other never loads again.
 import { randomUUID } from 'node:crypto'
-import { PLUGIN_NAME, REMINDER_SUMMARIES, resultOf, SOURCE_KIND } from './events.js'
+import { PLUGIN_NAME, REMINDER_SUMMARIES, resultOf, SOURCE_KIND, whyUnreadable } from './events.js'
 
 /** @import { Kind, Message } from '../history/types.js' */
+
+const PLUGIN_SOURCE = { kind: 'plugin', plugin: PLUGIN_NAME }
+/** @param {number} seq */
+const seqRange = (seq) => ({ startSeq: seq, endSeq: seq })
 
 /**
  * By `header.version`. These cannot be told by trying, since a wrong guess shows only at the next load.
  * @type {Record<string, { range(seq: number): object, source: object, skipsEmptyMessages: boolean }>}
  */
 const FORMATS = {
-  0: {
-    range: (seq) => ({ start: seq, end: seq }),
-    source: { kind: 'plugin', plugin: PLUGIN_NAME },
-    skipsEmptyMessages: false,
-  },
-  4: { range: (seq) => ({ startSeq: seq, endSeq: seq }), source: { kind: SOURCE_KIND }, skipsEmptyMessages: true },
+  0: { range: (seq) => ({ start: seq, end: seq }), source: PLUGIN_SOURCE, skipsEmptyMessages: false },
+  3: { range: seqRange, source: PLUGIN_SOURCE, skipsEmptyMessages: false },
+  4: { range: seqRange, source: { kind: SOURCE_KIND }, skipsEmptyMessages: true },
 }
 
-const DEEPSEEK_PROVIDER = 'deepseek-official'
+/** With a key, and signed in: one adapter serves both. */
+const DEEPSEEK_PROVIDERS = ['deepseek-official', 'deepseek-account']
 const SPENT_REMINDER = '[expired notice]'
 
+/** @param {unknown} format @returns {string | undefined} why a log of that format is never edited */
+export const whyUneditable = (format) =>
+  Object.hasOwn(FORMATS, String(format))
+    ? undefined
+    : `session log format ${format} is not one that this version of dsh-pith can edit (${Object.keys(FORMATS).join(', ')})`
+
 /** @param {any} session @returns {string | undefined} why its history is never edited */
-export function whyReadOnly({ header: { version } }) {
-  if (Object.hasOwn(FORMATS, version)) return undefined
-  return `session log format ${version} is not one that this version of dsh-pith can edit (${Object.keys(FORMATS).join(', ')})`
-}
+export const whyReadOnly = (session) => whyUneditable(session.header.version) ?? whyUnreadable(session)
 
 /** @param {string} text */
 const textBlocks = (text) => [{ type: 'text', text: text.toWellFormed() }]
@@ -68,6 +73,6 @@ export function replaceResult(ctx, session, target, text) {
  * @param {any} ctx @param {any} session @param {Message} target @param {string} provider
  */
 export function retireReminder(ctx, session, target, provider) {
-  const erases = FORMATS[session.header.version].skipsEmptyMessages && provider === DEEPSEEK_PROVIDER
+  const erases = FORMATS[session.header.version].skipsEmptyMessages && DEEPSEEK_PROVIDERS.includes(provider)
   replace(ctx, session, target, notice(session, 'Expired reminder', erases ? [] : textBlocks(SPENT_REMINDER)))
 }

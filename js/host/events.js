@@ -2,7 +2,7 @@
 // Each shape is told by its own fields, since they did not all change in one release.
 import { CHARS_PER_TOKEN } from '../history/context.js'
 import { isText, textOf } from './blocks.js'
-import { splitStatus } from './output.js'
+import { beforeSpillNotice, isClipped, isSpilled, readOutput, splitStatus } from './output.js'
 
 /** @import { HistoryEvent } from '../history/types.js' */
 
@@ -14,15 +14,20 @@ export const SOURCE_KIND = `plugin:${PLUGIN_NAME}`
 export const REMINDER_SUMMARIES = { archive: 'Archive reminder', checkpoint: 'Checkpoint reminder' }
 
 const FRAMING_TOKENS = 8
-const SPILL_NOTICE_REACH_CHARS = 2000
 
-/** @param {any} session @returns {readonly any[]} a copy of the whole log, so only for catching up */
-export const loggedEvents = (session) => session.snapshotEvents?.() ?? session.events ?? []
+/** @param {any} session @returns {string | undefined} why its log cannot be read */
+export const whyUnreadable = (session) =>
+  session.snapshotEvents || session.events
+    ? undefined
+    : "this DSH gives plugins no way that dsh-pith knows to read a session's log (snapshotEvents or events)"
+
+/** @param {any} session one whose log can be read @returns {readonly any[]} a copy of all of it, so only for catching up */
+export const loggedEvents = (session) => session.snapshotEvents?.() ?? session.events
 
 /** @param {any} session a live session, or `{ header }` of a stored one @returns {number} events copied by a fork */
 export const inheritedCount = (session) => session.inheritedEventCount ?? session.header?.seedLength ?? 0
 
-/** 0.1 wraps a result in a block of a user message; in 0.2 the message is the result. @param {any} message */
+/** Formats 0 and 3 wrap a result in a block of a user message; in 4 the message is the result. @param {any} message */
 export const resultOf = (message) => (message.role === 'tool' ? message : message.content[0])
 
 /** @param {any[]} blocks */
@@ -46,19 +51,18 @@ function placement(event, blocks) {
 function readResult(event) {
   const { toolCallId, content, isError = false } = resultOf(event.data.message)
   const text = textOf(content)
-  // The host's spill notice comes after the exit marker, and hides it.
-  const noticeAt = text.indexOf('\n\n(Omitted ', text.length - SPILL_NOTICE_REACH_CHARS)
-  const { status, failed } = splitStatus(noticeAt === -1 ? text : text.slice(0, noticeAt))
+  const shown = beforeSpillNotice(text)
+  const { status, failed, running } = splitStatus(shown)
+  const ending = { status, failed: isError || failed, running: running && !isError }
   return {
     type: 'result',
     ...placement(event, content),
+    ...ending,
     callId: toolCallId,
     text,
     textOnly: content.every(isText),
-    status,
-    failed: isError || failed,
-    spilled: text.includes(' result stored at: ', text.length - SPILL_NOTICE_REACH_CHARS),
-    clipped: text.includes('[output truncated; full output: '),
+    spilled: isSpilled(text),
+    clipped: isClipped(readOutput(shown)),
   }
 }
 

@@ -2,13 +2,45 @@
 
 /** @import { Output, Stream } from '../trim/output.js' */
 
-const STATUS_LINE =
-  /^(?:\[(?:exit code: |killed by signal: |timed out after |sandbox: |stopped: |still running after |status: |wait: ?|session: ?|lines: ?).*\]$|\(Omitted \d+ bytes\. |The command keeps running in the background\.)/
-const BENIGN = /^(?:\[exit code: 0\]|\[status: completed(?:, exit code: 0)?\]|\[lines:.*|\(Omitted .*|)$/
-const STREAM_NOTICE = /^\[output truncated; full output: .*\]$/
 const MAX_STATUS_LINES = 6
 const MAX_LINE_CHARS = 1000
+/** The spill policy's notice holds a path and a hint. */
+const MAX_SPILL_NOTICE_CHARS = 2000
+
+/** @type {(...patterns: RegExp[]) => RegExp} */
+const wholeLine = (...patterns) => new RegExp(`^(?:${patterns.map(({ source }) => source).join('|')})$`)
+
+const SPILLED = /\(Omitted \d+ bytes\. .*/
+const SUCCEEDED = wholeLine(
+  /\[(?:exit code: 0|Command finished with exit code 0|status: completed(?:, exit code: 0)?|lines:.*)\]/,
+  SPILLED,
+)
+const RUNNING = wholeLine(
+  /\[(?:still running after .*|status: running(?:, .*)?|wait:.*|session: ?running)\]/,
+  /The command keeps running in the background\..*/,
+)
+const STATUS_LINE = wholeLine(
+  SUCCEEDED,
+  RUNNING,
+  /\[(?:exit code: |killed by signal: |timed out after |sandbox: |stopped: |status: |session:).*\]/,
+  // The persistent shell's.
+  /\[(?:Command finished with exit code |Command timed out or OOM|shell exited|shell killed by signal: ).*\]/,
+  /The persistent \w+ shell was reset; .*/,
+)
+
+/** Each says that the host left out part of a stream. */
+const CUT_NOTICE = wholeLine(/\[(?:output truncated|some output was dropped from memory)(?:; full output: .*)?\]/)
+const CLIPPED = '<response clipped><NOTE>'
+/** The persistent shell cuts inside a line, and writes this straight after. */
+const CLIPPED_END = new RegExp(`${CLIPPED}[^<\\n]*</NOTE>\\r?\\n?$`)
+const OPENING = new RegExp(
+  `^(?:Your command timed out after .* Below is partial output:\\r?\\n)?(?:${CLIPPED}The beginning .*</NOTE>\\r?\\n)?`,
+)
+
 export const STDERR_LABEL = '[stderr]\n'
+
+/** What the shell writes after a stream of which it kept only the tail. @type {(path?: string) => string} */
+export const truncationNotice = (path = '(unavailable)') => `[output truncated; full output: ${path}]`
 
 /**
  * The last lines of a text that match a pattern.
@@ -29,17 +61,22 @@ function closingLines(text, pattern, most) {
 }
 
 /**
- * Parts a result into its body and the host's closing lines, and says whether those put the run in doubt.
+ * Parts a result into its body and the host's closing lines. `failed`: they put the run in doubt. `running`: they do
+ * so only because it has not ended.
  * @param {string} text
  */
 export function splitStatus(text) {
   const { start, lines } = closingLines(text, STATUS_LINE, MAX_STATUS_LINES)
-  return { body: text.slice(0, start), status: text.slice(start), failed: !lines.every((line) => BENIGN.test(line)) }
+  const doubts = lines.filter((line) => !SUCCEEDED.test(line))
+  const failed = doubts.length > 0
+  const running = failed && doubts.every((line) => RUNNING.test(line))
+  return { body: text.slice(0, start), status: text.slice(start), failed, running }
 }
 
 /** @type {(label: string, rest: string) => Stream} */
 function streamOf(label, rest) {
-  const { start } = closingLines(rest, STREAM_NOTICE, 1)
+  const clipped = CLIPPED_END.exec(rest.slice(-MAX_LINE_CHARS))
+  const start = clipped ? rest.length - clipped[0].length : closingLines(rest, CUT_NOTICE, 2).start
   return { label, text: rest.slice(0, start), notice: rest.slice(start) }
 }
 
@@ -49,8 +86,22 @@ function streamOf(label, rest) {
  */
 export function readOutput(text) {
   const { body, status, failed } = splitStatus(text)
+  const opening = OPENING.exec(body.slice(0, MAX_LINE_CHARS))?.[0] ?? ''
   const stderrAt = body.startsWith(STDERR_LABEL) ? 0 : body.indexOf(`\n${STDERR_LABEL}`) + 1 || body.length
-  const stdout = streamOf('', body.slice(0, stderrAt))
+  const stdout = streamOf(opening, body.slice(opening.length, stderrAt))
   const stderr = streamOf(stderrAt < body.length ? STDERR_LABEL : '', body.slice(stderrAt + STDERR_LABEL.length))
   return { text, stdout, stderr, status, failed }
 }
+
+/** Whether the shell left out part of a stream. @param {Output} output */
+export const isClipped = ({ stdout, stderr }) =>
+  stdout.notice !== '' || stderr.notice !== '' || stdout.label.includes(CLIPPED)
+
+/** The text before the spill policy's notice, which comes after the exit marker and hides it. @param {string} text */
+export function beforeSpillNotice(text) {
+  const at = text.indexOf('\n\n(Omitted ', text.length - MAX_SPILL_NOTICE_CHARS)
+  return at === -1 ? text : text.slice(0, at)
+}
+
+/** Whether the spill policy, `grep` or `glob` kept the rest of a result in a file. @param {string} text */
+export const isSpilled = (text) => text.includes(' result stored at: ', text.length - MAX_SPILL_NOTICE_CHARS)

@@ -2,12 +2,15 @@
 import { resolve } from 'node:path'
 import { dshHome, followSettings, settingsAt } from '../config/file.js'
 import { createDiagnostics } from '../stats/diagnostics.js'
+import { readLedger } from '../store/ledger.js'
 import { createStore } from '../store/originals.js'
+import { createAvailability } from './availability.js'
 import { createOverflow } from './caps.js'
 import { createLineage } from './lineage.js'
 import { mountRecall } from './recall-tool.js'
 import { mountRelease } from './release.js'
 import { createSessions } from './sessions.js'
+import { createSources } from './sources.js'
 import { mountStats } from './stats.js'
 import { mountTrimming } from './trimming.js'
 
@@ -23,6 +26,9 @@ import { mountTrimming } from './trimming.js'
  * @property {ReturnType<typeof createOverflow>} overflow above 1, the host would cut the text
  * @property {(session: any) => Promise<string[]>} lineage
  * @property {ReturnType<typeof createSessions>} sessions
+ * @property {ReturnType<typeof createSources>} sourceOf whose output a result carries
+ * @property {() => import('./availability.js').Unavailable[]} unavailable the features that this host cannot support
+ * @property {(session: any) => void} onSession
  * @property {any} [stats] set by `mountStats`
  */
 
@@ -48,7 +54,9 @@ export function start(ctx, config) {
     diagnostics,
     store: createStore(home, file.current, diagnostics.fault),
     overflow: createOverflow(ctx),
-    lineage: createLineage(ctx, diagnostics.fault),
+    lineage: createLineage(ctx, (id) => readLedger(home, id), diagnostics.fault),
+    sourceOf: createSources(ctx),
+    ...createAvailability(ctx, home, diagnostics.fault),
   })
   runtime.sessions = createSessions(ctx, runtime)
   mountTrimming(ctx, runtime)

@@ -4,7 +4,7 @@ import { setImmediate as nextTick } from 'node:timers/promises'
 import { History } from '../history/index.js'
 import { safeName, storagePath } from '../store/files.js'
 import { openLedger, readLedger } from '../store/ledger.js'
-import { inheritedCount, loggedEvents, readEvent } from './events.js'
+import { inheritedCount, loggedEvents, readEvent, whyUnreadable } from './events.js'
 
 /** @typedef {{ id: string, history: History, ledger: import('../store/ledger.js').Ledger }} SessionState */
 /** @typedef {(state: SessionState, change: import('../history/types.js').Change) => void} Observer */
@@ -13,7 +13,7 @@ const BACKFILL_SLICE_MS = 10
 
 /**
  * @param {any} ctx
- * @param {{ home: string, lineage(session: any): Promise<string[]>, diagnostics: { fault(where: string, error: unknown): void } }} runtime
+ * @param {{ home: string, lineage(session: any): Promise<string[]>, onSession?(session: any): void, diagnostics: { fault(where: string, error: unknown): void } }} runtime
  */
 export function createSessions(ctx, runtime) {
   /** @type {WeakMap<object, Promise<SessionState>>} */
@@ -49,11 +49,14 @@ export function createSessions(ctx, runtime) {
   /** @param {any} session */
   async function open(session) {
     const { id } = session.header
+    runtime.onSession?.(session)
     const ledger = await openLedger(runtime.home, id, (error) => runtime.diagnostics.fault('ledger', error))
     const history = new History(inheritedCount(session))
     for (const record of [...(await inheritedRecords(session)), ...ledger.records]) history.record(record)
     ledger.onAppend((record) => history.record(record))
     const state = { id, history, ledger }
+    // Half a history would be counted and acted on as the whole.
+    if (whyUnreadable(session)) return state
     let events = loggedEvents(session)
     let sliceStart = performance.now()
     for (let seq = 0; seq < events.length; seq++) {

@@ -1,15 +1,15 @@
 // Turns one tool call into a request to the planner, and the plan into new content.
-import { commandOf } from '../history/calls.js'
 import { ID_CHARS } from '../history/marks.js'
 import { emitMetrics } from '../stats/metrics.js'
 import { cleanOnly, isBypassed, isPlain } from '../trim/index.js'
 import { reduce } from '../trim/reduce.js'
 import { isText, mapText, textOf, withText } from './blocks.js'
+import { restoreCuts } from './cuts.js'
 import { sessionIdOf } from './lineage.js'
-import { readOutput } from './output.js'
-import { cutStreams, restoreStreams } from './shell.js'
+import { isClipped, readOutput } from './output.js'
+import { sparedCharsOf } from './sources.js'
 import { ID_LINE_CHARS } from './tagging.js'
-import { isHandled, originOf } from './tools.js'
+import { isHandled, originOf, PROGRAM_TOOL } from './tools.js'
 
 /** @import { Runtime } from './plugin.js' */
 /** @import { Keeper, PlanOptions, Reduced } from '../trim/reduce.js' */
@@ -51,33 +51,40 @@ function changeOf({ blocks, text: received }, options, { planned, id, hash, orig
 export function shorten(ctx, runtime, call) {
   const { exec, result, decision, blocks, text: received, settings } = call
   if (!isHandled(exec.name, settings)) return undefined
-  const streams = cutStreams(exec.name, result.value)
-  const isSettled = !streams && !settings.metrics.enabled && isPlain(received, exec.name, settings)
+  const source = runtime.sourceOf(exec, result)
+  const { cuts } = source
+  const isSettled = cuts.length === 0 && !settings.metrics.enabled && isPlain(received, exec.name, settings)
   if (isSettled && runtime.overflow(received) <= 1) return undefined
-  if (isBypassed(exec.arguments) || !blocks.some(isText)) return undefined
+  if (source.bypassed || isBypassed(exec.arguments) || !blocks.some(isText)) return undefined
 
+  /** @param {string} text */
+  const overflow = (text) => runtime.overflow(text, !blocks.every(isText))
+  // There is no telling which lines of a program's output came from such a tool, so all are spared while the host would.
+  const sparedChars = sparedCharsOf(source, settings)
+  if (sparedChars > 0 && (exec.name !== PROGRAM_TOOL || overflow(received) <= 1)) return undefined
+
+  const output = readOutput(received)
   /** @type {PlanOptions} */
   const options = {
     tool: exec.name,
-    origin: originOf(exec.name),
-    command: commandOf(exec.arguments),
-    settings,
-    failed: result.isError,
-    forced: streams?.stdout.truncated,
+    origin: sparedChars > 0 ? 'file' : originOf(exec.name),
+    command: source.command,
+    settings: sparedChars > 0 ? { ...settings, fileReadChars: settings.fileReadChars + sparedChars } : settings,
+    failed: result.isError || source.failed,
+    forced: cuts.some((cut) => cut.holdsStdout),
     reserve: ID_LINE_CHARS,
-    overflow: (text) => runtime.overflow(text, !blocks.every(isText)),
+    overflow,
   }
   const keeper = keeperFor(ctx, runtime, exec)
-  const output = readOutput(received)
+  const reduceReceived = () =>
+    reduce({ received: output, partial: cuts.length > 0 || source.clipped || isClipped(output) }, options, keeper)
 
-  async function reduceCutStreams() {
+  async function reduceRestored() {
     // A listener that rewrote the content may have redacted it, and the shell's files would undo that.
-    const whole =
-      streams && !decision.content && (await restoreStreams(received, streams, settings.spillover.maxFileBytes))
-    const restored = whole && (await reduce({ received: output, whole }, options, keeper))
+    const whole = !decision.content && (await restoreCuts(received, cuts, settings.spillover.maxFileBytes))
+    const restored = whole && (await reduce({ received: output, whole, partial: source.clipped }, options, keeper))
     // Under a very high threshold, the whole streams can come out longer than what the shell kept.
-    if (restored && restored.planned.text.length <= received.length) return restored
-    return reduce({ received: output, partial: true }, options, keeper)
+    return restored && restored.planned.text.length <= received.length ? restored : reduceReceived()
   }
 
   /** @param {Reduced} reduced */
@@ -89,6 +96,6 @@ export function shorten(ctx, runtime, call) {
     return planned.text === received ? undefined : changeOf(call, options, reduced)
   }
 
-  const reduced = streams ? reduceCutStreams() : reduce({ received: output }, options, keeper)
+  const reduced = cuts.length > 0 ? reduceRestored() : reduceReceived()
   return reduced instanceof Promise ? reduced.then(deliver) : deliver(reduced)
 }

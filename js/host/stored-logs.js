@@ -7,7 +7,7 @@ import zlib from 'node:zlib'
 const LOG_NAME = /^session(?:\.v(\d+))?\.jsonl(?:\.zstd)?$/
 const NEWLINE = 10
 
-/** @typedef {{ path: string, id: string, bytes: number, changedAt: number }} StoredLog */
+/** @typedef {{ path: string, id: string, format: number, bytes: number, changedAt: number }} StoredLog */
 
 /** @param {string} directory */
 const foldersIn = (directory) =>
@@ -37,12 +37,12 @@ export function listLogs(root) {
       if (!newest) return []
       const path = join(directory, newest)
       const { size, mtimeMs } = statSync(path)
-      return [{ path, id: idOf(folder), bytes: size, changedAt: mtimeMs }]
+      return [{ path, id: idOf(folder), format: formatOf(newest), bytes: size, changedAt: mtimeMs }]
     }),
   )
 }
 
-/** Why this Node cannot read the log, if it cannot. @param {StoredLog} log */
+/** Why this Node cannot read the log, if it cannot. @param {{ path: string }} log */
 export function missingSupport(log) {
   if (!log.path.endsWith('.zstd') || 'zstdDecompressSync' in zlib) return undefined
   return `DSH's session logs are zstd files, which Node ${process.versions.node} cannot read: use Node 22.15 or later`

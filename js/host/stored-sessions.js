@@ -1,4 +1,5 @@
 // Runs stored logs through the same fold as live sessions, with a stand-in for the host that serves only headers.
+import { readLedger } from '../store/ledger.js'
 import { createLineage } from './lineage.js'
 import { createSessions } from './sessions.js'
 import { missingSupport, readLog } from './stored-logs.js'
@@ -19,10 +20,19 @@ export function createLogFolder(home, logs) {
     const log = byId.get(id)
     return log && readLog(log, HEADER_BYTES)
   }
-  const host = { on() {}, get: (/** @type {string} */ service) => (service === 'sessions' ? { get } : undefined) }
+  const list = () => logs
+  /** Each fork with no named parent looks through all of them. @type {Map<string, ReturnType<typeof readLedger>>} */
+  const ledgers = new Map()
+  /** @param {string} id */
+  function ledgerOf(id) {
+    const records = ledgers.get(id) ?? readLedger(home, id)
+    ledgers.set(id, records)
+    return records
+  }
+  const host = { on() {}, get: (/** @type {string} */ service) => (service === 'sessions' ? { get, list } : undefined) }
   // As in a live session, an event that cannot be folded is passed over.
   const fault = () => {}
-  const runtime = { home, lineage: createLineage(host, fault), diagnostics: { fault } }
+  const runtime = { home, lineage: createLineage(host, ledgerOf, fault), diagnostics: { fault } }
 
   /** @type {(log: StoredLog, observer: import('./sessions.js').Observer) => Promise<import('./sessions.js').SessionState>} */
   return async (log, observer) => {

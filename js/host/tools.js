@@ -2,15 +2,25 @@
 
 /** @import { Settings } from '../config/index.js' */
 
-/** Their results are exact text, instructions, answers or already a summary. */
-const PROTECTED =
-  /^(?:read|read_image|str_replace_editor|skill|subagent|subagent_fork|ask_user_question|exit_plan_mode|workflow|ralph|(?:create|get|update)_goal|todo_write|grep|glob|context_(?:recall|archive|checkpoint))$/
+export const PROGRAM_TOOL = 'run_code'
+export const JOB_TOOL = 'job_output'
+/** Also the kinds of the jobs that they start. */
+export const SHELL_TOOLS = ['bash', 'pwsh']
+
+const INSTRUCTION_TOOLS = ['skill', 'ask_user_question', 'exit_plan_mode']
+/** They answer in a line or two, which no cut would touch. */
+export const RECEIPT_TOOLS = ['read_image', 'create_goal', 'get_goal', 'update_goal', 'todo_write']
+const EXACT_TOOLS = ['read', 'str_replace_editor', 'grep', 'glob']
+const REPORT_TOOLS = ['subagent', 'subagent_fork', 'workflow', 'ralph']
+const OWN_TOOLS = ['context_recall', 'context_archive', 'context_checkpoint']
+const PROTECTED = new Set([...INSTRUCTION_TOOLS, ...RECEIPT_TOOLS, ...EXACT_TOOLS, ...REPORT_TOOLS, ...OWN_TOOLS])
+
 const PAGE_TOOL = /^(?:web$|fetch$|(?:web|mcp)[_.-])/
 
 /** @type {(tool: string, settings: Settings) => boolean} */
 export const isHandled = (tool, settings) =>
   settings.enabled &&
-  (settings.overrides[tool]?.enabled ?? !(settings.excludeTools.includes(tool) || PROTECTED.test(tool)))
+  (settings.overrides[tool]?.enabled ?? !(settings.excludeTools.includes(tool) || PROTECTED.has(tool)))
 
 /** @type {(tool: string) => import('../trim/output.js').Origin} */
-export const originOf = (tool) => (PAGE_TOOL.test(tool) ? 'page' : tool === 'run_code' ? 'program' : 'command')
+export const originOf = (tool) => (PAGE_TOOL.test(tool) ? 'page' : tool === PROGRAM_TOOL ? 'program' : 'command')
