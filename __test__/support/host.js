@@ -12,11 +12,11 @@ import { existsSync, readdirSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { HOST_PATH, installHost, NODE, ROOT } from './install.js'
-import { startModel, toolResults } from './model.js'
+import { conversation, messagesOf, startModel, toolResults } from './model.js'
 import { scratch } from './scratch.js'
 
 export { DSH_BIN, HOST_PACKAGES, HOST_PATH, HOSTS, importHost, installHost, MAIN_HOST, NODE, ROOT } from './install.js'
-export { bash, call, messagesOf, startModel, together, toolNames, toolResults } from './model.js'
+export { bash, call, conversation, messagesOf, startModel, together, toolNames, toolResults } from './model.js'
 export { scratch }
 
 /** These would reach the network, take a scripted turn, or (the last) refuse a test's plugin for having no version. */
@@ -82,9 +82,9 @@ export const sessionIds = (home) =>
     .map((path) => basename(path))
     .filter((name) => name.startsWith('session-'))
 
-function resumeRows(sessionId, task) {
+function resumeRows(config) {
   const name = new URL('dsh/resume.js', import.meta.url).href
-  return [{ id: 'headless-runner', disabled: true }, { insert: [{ id: 'resume', name, config: { sessionId, task } }] }]
+  return [{ id: 'headless-runner', disabled: true }, { insert: [{ id: 'resume', name, config }] }]
 }
 
 /**
@@ -93,6 +93,7 @@ function resumeRows(sessionId, task) {
  * - `plugin`: what `dsh plugin add` installs in a home that has not run yet; `false` is stock DSH.
  * - `config`: the plugin's row. `patch`: more rows.
  * - `resume`: with an earlier run's `home` and `cwd`, continue its session (or the one with this id).
+ * - `asOrphan`: with `resume`, continue in a fork that does not name its parent, as a user's is after 0.2.1-rc.3.
  * - `onSpawn(child)`: for killing the host.
  * Returns `{ requests, results (those of the last request), home, cwd, code, signal, stdout, stderr }`.
  */
@@ -105,6 +106,7 @@ export async function drive({
   home = scratch(),
   cwd = scratch(),
   resume = false,
+  asOrphan = false,
   mayFail = false,
   onSpawn,
   ...options
@@ -112,7 +114,7 @@ export async function drive({
   if (plugin && !existsSync(join(home, 'test.patch.yml'))) await dshPlugin(['add', plugin], { home, ...options })
   const rows = [
     ...(config ? [{ id: 'pith', config }] : []),
-    ...(resume ? resumeRows(resume === true ? sessionIds(home)[0] : resume, task) : []),
+    ...(resume ? resumeRows({ sessionId: resume === true ? sessionIds(home)[0] : resume, task, asOrphan }) : []),
     ...patch,
   ]
   const model = await startModel(script)
@@ -125,4 +127,21 @@ export async function drive({
     throw new Error(`dsh ended with ${outcome.code ?? outcome.signal}:\n${outcome.stderr}`)
   const { requests } = model
   return { requests, results: requests.length > 0 ? toolResults(requests.at(-1)) : [], home, cwd, ...outcome }
+}
+
+/**
+ * `drive` with a generator for its script (see `conversation`). `children` has a generator for each subagent, by its
+ * prompt, since 0.2 runs them beside their parent. `seen` is what the first returned, and `seenBy` what those did.
+ */
+export async function converse(turns, { children = {}, ...options }) {
+  const seenBy = {}
+  const scripts = Object.entries({ ...children, '': turns }).map(([prompt, each]) => ({
+    prompt,
+    answer: conversation(each, (value) => Object.assign(seenBy, { [prompt]: seenBy[prompt] ?? value })),
+  }))
+  function script(request) {
+    const said = messagesOf(request).filter(({ role }) => role === 'user')
+    return scripts.find(({ prompt }) => said.some(({ text }) => text.startsWith(prompt))).answer(request)
+  }
+  return { ...(await drive({ ...options, script })), seen: seenBy[''], seenBy }
 }

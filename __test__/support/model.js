@@ -40,6 +40,19 @@ export const toolResults = (request) => messagesOf(request).flatMap(({ role, tex
 /** The names of the tools that a request offers. */
 export const toolNames = ({ tools = [] }) => tools.map((tool) => (tool.function ?? tool).name)
 
+/**
+ * Makes a script of a generator, which yields turns and gets back `{ results, last, request }` of the request that
+ * follows each. What it returns goes to `onEnd`.
+ */
+export function conversation(turns, onEnd) {
+  return (request) => {
+    const results = toolResults(request)
+    const { value, done } = turns.next({ results, last: results.at(-1), request })
+    if (!done) return value
+    onEnd?.(value)
+  }
+}
+
 const newCallId = () => `call_${randomUUID().slice(0, 13)}`
 
 function messageStream({ text, calls = [], usage }) {

@@ -40,14 +40,18 @@ function followShortStreams(ctx) {
 
 /**
  * @param {any} ctx
- * @returns {(jobId: string, agent: any, text: string) => import('./cuts.js').Cut[]} what is missing from one read of a job
+ * @returns {(jobId: string, agent: any, text: string, isPromoted?: boolean) => import('./cuts.js').Cut[]} what is
+ *   missing from one read of a job
  */
 export function createJobCuts(ctx) {
   const shortStreams = followShortStreams(ctx)
 
-  return (jobId, agent, text) => {
+  return (jobId, agent, text, isPromoted) => {
     const output = readOutput(text)
-    if (!isClipped(output)) return []
+    const short = shortStreams.get(jobId)
+    // A command that has just become a job can lose a burst of output with no notice.
+    const mayBeCut = isPromoted && (short?.stdout === undefined || short.stderr === undefined)
+    if (!mayBeCut && !isClipped(output)) return []
     const { stdout, stderr } = output
     const kept = (stdout.text + stderr.label + stderr.text).replace(/\n$/, '')
 
@@ -57,7 +61,7 @@ export function createJobCuts(ctx) {
       /** @type {string[]} */
       const paths = (jobs?.readAt && jobs.get(jobId, agent?.id).output.spillPaths) || []
       const path = paths.find((each) => each.endsWith(`-${channel}.log`))
-      const whole = path ? await readSpill(path, maxBytes) : shortStreams.get(jobId)?.[channel]
+      const whole = path ? await readSpill(path, maxBytes) : short?.[channel]
       return whole?.includes(endOf(output[channel].text.replace(/\n$/, ''))) ? whole : undefined
     }
 
@@ -66,7 +70,7 @@ export function createJobCuts(ctx) {
       const [out, err] = await Promise.all([readStream('stdout', maxBytes), readStream('stderr', maxBytes)])
       return out === undefined || err === undefined ? undefined : renderShell(out, err).replace(/\n$/, '')
     }
-    const notice = `\n${(stdout.notice + stderr.notice).replace(/\n$/, '')}`
+    const notice = `\n${stdout.notice}${stderr.notice}`.trimEnd()
     return [{ kept, notice, holdsStdout: stdout.text !== '', readWhole }]
   }
 }

@@ -49,7 +49,10 @@ export function createSources(ctx) {
     }
     const command = commandOf(args)
     if (!SHELL_TOOLS.includes(name)) return { command, cuts: [] }
-    return { command, cuts: value?.kind === 'promoted' ? jobCuts(value.jobId, agent, value.output) : cutStreams(value) }
+    return {
+      command,
+      cuts: value?.kind === 'promoted' ? jobCuts(value.jobId, agent, value.output, true) : cutStreams(value),
+    }
   }
 
   /** @type {(exec: any, result: any) => void} */

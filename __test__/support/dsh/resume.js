@@ -1,17 +1,33 @@
 // Stands in for the headless runner, which cannot resume: gives a stored session one more prompt, then exits.
 export const inject = ['agents', 'sessions', 'agentDefaultModel']
 
-async function prompt(ctx, { sessionId, task }) {
+const eventsOf = (session) => session.snapshotEvents?.() ?? session.events
+
+async function forkOf(ctx, { session }, agentOptions) {
+  const events = eventsOf(session)
+  const end = { type: 'session/end-seed', seq: events.length, time: Date.now(), data: { inherited: true } }
+  const { agent } = await ctx.agents.create({
+    sessionId: `fork-${crypto.randomUUID()}`,
+    seed: [...events, end],
+    inheritedEventCount: events.length,
+    meta: { cwd: session.header.cwd, isSeeded: true },
+    agentOptions,
+  })
+  return agent
+}
+
+async function prompt(ctx, { sessionId, task, asOrphan }) {
   await ctx.get('loader').await()
   const { provider, model } = ctx.agentDefaultModel.currentSelection()
-  const { agent } = await ctx.agents.resume({ resumeSessionId: sessionId, agentOptions: { provider, model } })
+  const agentOptions = { provider, model }
+  const resumed = await ctx.agents.resume({ resumeSessionId: sessionId, agentOptions })
+  const agent = asOrphan ? await forkOf(ctx, resumed.agent, agentOptions) : resumed.agent
   const content = [{ type: 'text', text: task }]
   agent.followup({ id: crypto.randomUUID(), role: 'user', content, source: { kind: 'user' } })
-  await agent.whenIdle()
+  do await agent.whenIdle()
+  while (await ctx.get('subagents')?.waitForChildren?.(agent))
   await ctx.sessions.flush(agent.session)
-  const { reason } = (agent.session.snapshotEvents?.() ?? agent.session.events).findLast(
-    ({ type }) => type === 'turn/end',
-  ).data
+  const { reason } = eventsOf(agent.session).findLast(({ type }) => type === 'turn/end').data
   if (reason.kind !== 'completed') throw new Error(`the turn ended with ${JSON.stringify(reason)}`)
 }
 
