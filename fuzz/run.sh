@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 seconds=${1:-600}
 targets=("${@:2}")
-[ ${#targets[@]} -gt 0 ] || targets=(clean json segment engines)
+[ ${#targets[@]} -gt 0 ] || targets=(align clean json segment engines)
 
 mkdir -p fuzz/target
 export PITH_RULES=$PWD/fuzz/target/rules.json
@@ -15,7 +15,7 @@ for target in "${targets[@]}"; do
   if [ "$target" = engines ]; then
     for ((end = SECONDS + seconds, rounds = 0; SECONDS < end; rounds++)); do
       PITH_FUZZ_RUNS=3000 PITH_FUZZ_SEED=$RANDOM$RANDOM node --test --test-reporter=dot \
-        __test__/engine/parity.test.js __test__/trim/{properties,json}.test.js
+        __test__/engine/parity.test.js __test__/repeats/align.test.js __test__/trim/{properties,json}.test.js
     done
     echo "engines: $rounds rounds"
     continue

@@ -1,5 +1,6 @@
 //! The native engine's bindings. js/engine/native.js calls them; `wide` says that a string has units above 255.
 
+pub mod align;
 mod automaton;
 #[cfg(feature = "node")]
 mod boundary;
@@ -101,6 +102,19 @@ pub mod bindings {
         search::search(text, &pattern, limit as usize)
             .map(Into::into)
             .map_err(|error| Error::from_reason(error.to_string()))
+    }
+
+    /// Four numbers a run: its source's index, and the run.
+    #[napi(catch_unwind)]
+    pub fn align_lines(env: &Env, text: JsString, sources: Vec<JsString>) -> Result<Uint32Array> {
+        let text = read::<u16, _>(env, text, |units| units.to_vec())?;
+        let aligner = crate::align::Aligner::new(&text);
+        let mut found = Vec::new();
+        for (index, source) in (0..).zip(sources) {
+            let runs = read::<u16, _>(env, source, |units| aligner.align(units))?;
+            found.extend(runs.into_iter().flat_map(|[at, from, count]| [index, at, from, count]));
+        }
+        Ok(found.into())
     }
 
     #[napi(catch_unwind)]

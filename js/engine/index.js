@@ -55,6 +55,9 @@ export const matchesAny = (text, rules, guarded) => run(Infinity, (it) => it.mat
 /** @type {typeof fallback.passFeeds} */
 export const passFeeds = (bytes, most) => run(bytes.length, (it) => it.passFeeds(bytes, most))
 
+/** @type {typeof fallback.alignLines} */
+export const alignLines = (text, sources) => run(Infinity, (it) => it.alignLines(text, sources))
+
 /** @type {typeof fallback.digest} */
 export const digest = (data) => run(Infinity, (it) => it.digest(data))
 

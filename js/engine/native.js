@@ -68,6 +68,15 @@ export function nativeEngine(addon) {
       return { total: found[0], hits }
     },
 
+    alignLines(text, sources) {
+      const found = addon.alignLines(text, sources)
+      /** @type {import('./fallback/align.js').Run[][]} */
+      const runs = sources.map(() => [])
+      for (let index = 0; index < found.length; index += 4)
+        runs[found[index]].push({ at: found[index + 1], from: found[index + 2], count: found[index + 3] })
+      return runs
+    },
+
     tryLock(path) {
       const held = addon.tryLock(path)
       return held && (() => addon.unlock(held))

@@ -1,6 +1,7 @@
 // The JavaScript engine. A file here is the twin of the one in src/ with its name, which explains it.
 import { createRequire } from 'node:module'
 
+export { alignLines } from './align.js'
 export { collapseRedraws, stripAnsi } from './clean.js'
 export { isJson, outline } from './json.js'
 export { matchesAny } from './rules.js'
