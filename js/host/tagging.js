@@ -45,6 +45,8 @@ export async function tagAndRecord(runtime, call, change) {
     treatment: change?.treatment,
     reason: change?.reason,
     hidden: change?.hidden,
+    layout: change?.layout,
+    sources: change?.sources,
     time: change && Date.now(),
     originalChars: change?.originalChars ?? text.length,
     stockChars: change?.stockChars ?? text.length,

@@ -1,8 +1,10 @@
 // The two `tools/post-execute` listeners. The inner one shortens, inside the host's spill policy, where the text is
-// still whole. The outer one sees the final text, and repairs and tags it: an id line added inside would stop `grep`
-// and `glob` from saving their overflow. A listener that throws turns a successful call into an error, so neither does.
+// still whole. The outer one sees the final text, repairs it, leaves out what it repeats and tags it: an id line
+// added inside would stop `grep` and `glob` from saving their overflow. A listener that throws turns a successful call
+// into an error, so neither does.
 import { SHORT_CHARS } from '../trim/index.js'
 import { isText, mapText, textOf } from './blocks.js'
+import { mayRepeat, mountRestoring, shortenRepeats } from './repeats.js'
 import { shorten } from './shortening.js'
 import { tagAndRecord } from './tagging.js'
 
@@ -10,7 +12,7 @@ import { tagAndRecord } from './tagging.js'
 /** @import { Block } from './blocks.js' */
 /** @typedef {{ exec: any, result: any, decision: any, blocks: Block[], text: string, settings: Settings }} Call */
 /**
- * @typedef {object} Change what the inner listener did
+ * @typedef {object} Change what was done to a result
  * @property {Block[]} content
  * @property {string} family
  * @property {string} treatment
@@ -20,6 +22,8 @@ import { tagAndRecord } from './tagging.js'
  * @property {number} stockChars
  * @property {string} [id] of the original, where it was saved
  * @property {string} [hash] the whole digest that `id` abbreviates
+ * @property {import('../repeats/types.js').Layout} [layout] this and the next where it points to earlier text
+ * @property {string[]} [sources]
  */
 /** @typedef {(exec: any, result: any, next: () => Promise<any>) => Promise<any>} Listener */
 
@@ -35,11 +39,13 @@ const hasLoneSurrogate = (block) => isText(block) && !block.text.isWellFormed()
  * @param {import('./plugin.js').Runtime} runtime
  */
 export function mountTrimming(ctx, runtime) {
-  /** @type {WeakMap<object, Change>} */
+  /** @type {WeakMap<object, Change & { received: string }>} */
   const changes = new WeakMap()
 
   /** As the inner listener last found them, so the outer one need not look again. */
   let settings = runtime.profile
+
+  const onRepeatFault = (/** @type {unknown} */ error) => void runtime.diagnostics.fault('repeats', error)
 
   /** @type {Listener} */
   async function inner(exec, result, next) {
@@ -53,7 +59,7 @@ export function mountTrimming(ctx, runtime) {
       const outcome = shorten(ctx, runtime, { exec, result, decision, blocks, text, settings })
       const change = outcome && (await outcome)
       if (!change) return decision
-      changes.set(exec, change)
+      changes.set(exec, { ...change, received: text })
       return { ...decision, content: change.content }
     } catch (error) {
       runtime.diagnostics.fault('trim', error)
@@ -72,10 +78,14 @@ export function mountTrimming(ctx, runtime) {
         blocks = mapText(blocks, (text) => text.toWellFormed())
         decision = { ...decision, content: blocks }
       }
-      const text = textOf(blocks)
-      const change = changes.get(exec)
-      if ((!change && text.length < settings.archive.minChars) || !exec.agent?.session) return decision
-      const content = await tagAndRecord(runtime, { exec, result, decision, blocks, text, settings }, change)
+      if (!exec.agent?.session) return decision
+      let call = { exec, result, decision, blocks, text: textOf(blocks), settings }
+      const trim = changes.get(exec)
+      const repeat = mayRepeat(call) ? await shortenRepeats(ctx, runtime, call, trim).catch(onRepeatFault) : undefined
+      if (repeat) call = { ...call, blocks: repeat.content, text: textOf(repeat.content) }
+      const change = repeat ?? trim
+      if (!change && call.text.length < call.settings.archive.minChars) return decision
+      const content = (await tagAndRecord(runtime, call, change)) ?? repeat?.content
       return content ? { ...decision, content } : decision
     } catch (error) {
       runtime.diagnostics.fault('tag', error)
@@ -85,4 +95,5 @@ export function mountTrimming(ctx, runtime) {
 
   ctx.on('tools/post-execute', inner)
   ctx.on('tools/post-execute', outer, { prepend: true })
+  mountRestoring(ctx, runtime)
 }

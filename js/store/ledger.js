@@ -17,6 +17,7 @@ const VERSION = 1
  * @property {[number, number][]} [hidden] the first and last line of each gap, in the original's numbers
  * @property {number} [time] of its arrival, in milliseconds since 1970
  * @property {string[]} [sources] the ids of the earlier results that its markers point to
+ * @property {import('../repeats/types.js').Layout} [layout] where its markers are, and what they stand for
  * @property {number} originalChars
  * @property {number} stockChars what DSH would have sent without the plugin
  * @property {number} outputChars
