@@ -6,14 +6,13 @@
 // in the checkout, a version that is not published yet would break `npm ci`. Packages that the registry already has
 // are skipped, so a release that failed halfway can be run again.
 import { execFileSync, spawnSync } from 'node:child_process'
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
-import { fingerprint } from '../js/engine/loader.js'
-import { binaryName, platforms, readManifest, root } from './platforms.js'
+import { platforms, readManifest, root } from './platforms.js'
+import { binaryFault, binaryFiles, manifest, stage } from './stage.js'
 
-const { scripts: _scripts, devDependencies: _devDependencies, ...manifest } = readManifest(root)
 const { version, license } = manifest
 
 // npm refuses provenance unless each package names the repository that built it.
@@ -21,34 +20,18 @@ const { GITHUB_SERVER_URL, GITHUB_REPOSITORY } = process.env
 const repository = GITHUB_REPOSITORY && { type: 'git', url: `git+${GITHUB_SERVER_URL}/${GITHUB_REPOSITORY}.git` }
 
 function checkBinaries(folder) {
-  const faults = Object.keys(platforms).flatMap((platform) => {
-    const path = join(folder, binaryName(platform))
-    const missing = [path, `${path}.sum`].find((file) => !existsSync(file))
-    if (missing) return `${missing} is missing.`
-    return fingerprint(path) === readFileSync(`${path}.sum`, 'utf8') ? [] : `${path} does not match its checksum.`
-  })
+  const faults = Object.keys(platforms).flatMap((platform) => binaryFault(platform, folder) ?? [])
   if (faults.length > 0) throw new Error(`Nothing was published.\n${faults.join('\n')}`)
 }
 
-function platformPackage(platform, folder) {
+function platformManifest(platform) {
   const { rustTarget: _rustTarget, ...fields } = platforms[platform]
-  const files = [fields.main, `${fields.main}.sum`]
-  return { fields: { ...fields, version, license, files }, folder, files }
+  return { ...fields, version, license, files: binaryFiles(platform), repository }
 }
 
-function rootPackage() {
+function rootManifest() {
   const optionalDependencies = Object.fromEntries(Object.values(platforms).map(({ name }) => [name, version]))
-  const readmes = ['README.md', 'README.zh.md']
-  return { fields: { ...manifest, optionalDependencies }, folder: root, files: [...manifest.files, ...readmes] }
-}
-
-function stage({ fields, folder, files }, parent) {
-  const staged = join(parent, fields.name)
-  mkdirSync(staged)
-  for (const file of files) cpSync(join(folder, file), join(staged, file), { recursive: true })
-  cpSync(join(root, 'LICENSE'), join(staged, 'LICENSE'))
-  writeFileSync(join(staged, 'package.json'), `${JSON.stringify({ ...fields, repository }, null, 2)}\n`)
-  return staged
+  return { ...manifest, optionalDependencies, repository }
 }
 
 function publish(staged, npmArguments) {
@@ -71,8 +54,8 @@ try {
   if (values.from === undefined) throw new Error('Name the folder of binaries with --from.')
   if (values['git-tag'] !== `v${version}`) throw new Error(`The tag ${values['git-tag']} is not v${version}.`)
   checkBinaries(values.from)
-  const packages = [...Object.keys(platforms).map((platform) => platformPackage(platform, values.from)), rootPackage()]
-  for (const staged of packages.map((each) => stage(each, work))) publish(staged, positionals)
+  const binaries = Object.keys(platforms).map((platform) => stage(platformManifest(platform), values.from, work))
+  for (const staged of [...binaries, stage(rootManifest(), root, work)]) publish(staged, positionals)
 } catch (error) {
   console.error(error.message)
   process.exitCode = 1

@@ -9,7 +9,7 @@ import { pathToFileURL } from 'node:url'
 import { fingerprint } from '../../js/engine/loader.js'
 import { binaryName, hostPlatform, platforms, readManifest, root } from '../../scripts/platforms.js'
 import { writeBuild } from '../support/build-log.js'
-import { bash, call, drive, dshPlugin, finished, scratch, toolResults, writePatch } from '../support/host.js'
+import { bash, call, drive, dshPlugin, finished, MAIN_HOST, scratch, toolResults, writePatch } from '../support/host.js'
 import { idIn } from '../support/results.js'
 import { startRegistry } from './registry.js'
 
@@ -46,12 +46,12 @@ const publishing = (folder, ...args) => [
   [join(root, 'scripts/publish.js'), '--from', folder, ...args],
 ]
 
-async function installInDsh(...args) {
+async function installInDsh(source, { packaged } = {}) {
   const home = scratch()
-  const env = registry.clientEnv()
-  await dshPlugin(['add', ...args], { home, env })
+  const dsh = { host: MAIN_HOST, packaged, home, env: registry.clientEnv() }
+  await dshPlugin(['add', source], dsh)
   writePatch(home)
-  return { home, env, plugin: realpathSync(join(home, 'profiles/headless/node_modules/dsh-pith')) }
+  return { dsh, home, plugin: realpathSync(join(home, 'profiles/headless/node_modules/dsh-pith')) }
 }
 
 async function installWithNpm(...args) {
@@ -72,16 +72,30 @@ async function doctor({ plugin, home = scratch() }) {
 }
 
 /** What the model receives for the build and for a recall from it, less the saved file's path, which names the home. */
-async function mainJob({ home }) {
+async function mainJob({ dsh, home }, patch) {
   const recall = (request) => call('context_recall', { id: idIn(toolResults(request)[0]), lines: '2001' })
   const script = [bash(build.command), recall]
-  const { results } = await drive({ script, home, cwd: workspace, env: registry.clientEnv() })
+  const { results } = await drive({ ...dsh, script, patch, cwd: workspace })
   return results.map((text) => text.replaceAll(home, '<home>').replace(/<home>\S+/g, '<saved>'))
 }
 
+/** The engine is asked inside the host, by a second plugin that imports the first. */
+async function assertRuns(install, engine) {
+  const probe = join(install.home, 'profiles/headless/probe.mjs')
+  writeFileSync(
+    probe,
+    `import { writeFileSync } from 'node:fs'
+import { engine } from 'dsh-pith'
+export const apply = (_, { report }) => writeFileSync(report, engine)`,
+  )
+  const report = join(install.home, 'engine.txt')
+  const patch = [{ insert: [{ id: 'probe', name: pathToFileURL(probe).href, config: { report } }] }]
+  assert.deepEqual(await mainJob(install, patch), expected)
+  assert.equal(readFileSync(report, 'utf8'), engine)
+}
+
 async function assertFallsBack(install, why) {
-  assert.equal(await engineOf(install), 'js')
-  assert.deepEqual(await mainJob(install), expected)
+  await assertRuns(install, 'js')
   const report = await doctor(install)
   assert.match(report, why)
   assert.match(report, /To get the binary, reinstall .* `npm run build`/)
@@ -145,8 +159,19 @@ test('dsh plugin add by name fetches one platform package, and runs natively', a
   registry.takeFetched()
   const install = await installInDsh('dsh-pith')
   assert.deepEqual(registry.takeFetched(), ['dsh-pith', PLATFORM_PACKAGE])
+  await assertRuns(install, 'native')
+})
+
+test('the tarball of `npm run package` runs natively: from npm, in DSH and in its packaged executable', async () => {
+  const folder = scratch()
+  await output(process.execPath, [join(root, 'scripts/package.js'), '--out', folder])
+  const tarball = join(folder, `dsh-pith-${manifest.version}.tgz`)
+  registry.takeFetched()
+  const install = await installWithNpm(tarball)
   assert.equal(await engineOf(install), 'native')
-  assert.deepEqual(await mainJob(install), expected)
+  assert.match(await doctor(install), /engine: +native/)
+  for (const packaged of [false, true]) await assertRuns(await installInDsh(tarball, { packaged }), 'native')
+  assert.deepEqual(registry.takeFetched(), [])
 })
 
 test('with --omit=optional the model gets the same bytes', async () => {
@@ -154,7 +179,7 @@ test('with --omit=optional the model gets the same bytes', async () => {
   await assertFallsBack(await installInDsh(`link:${plugin}`), /No native binary/)
 })
 
-test('from a tarball the model gets the same bytes', async () => {
+test('from the tarball of `npm pack` the model gets the same bytes', async () => {
   const folder = scratch()
   const tarball = await output('npm', ['pack', '--silent', '--pack-destination', folder], { cwd: root })
   await assertFallsBack(await installInDsh(join(folder, tarball.trim())), /No native binary/)
@@ -182,6 +207,6 @@ test('after an update that left a binary of another version, the model gets the 
   const { plugin: cwd } = await installWithNpm('dsh-pith')
   writeFileSync(join(cwd, 'package.json'), JSON.stringify({ ...readManifest(cwd), version: '99.0.0' }))
   await output('npm', ['publish'], { cwd })
-  await dshPlugin(['update', 'dsh-pith', '--latest'], { home: install.home, env: install.env })
+  await dshPlugin(['update', 'dsh-pith', '--latest'], install.dsh)
   await assertFallsBack(install, /it is version .*, and this package is 99\.0\.0/)
 })
