@@ -1,13 +1,35 @@
 //! Finds lines in a saved text, by pattern or by number, in linear time.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use memchr::{memchr, memchr_iter, memrchr};
-use regex::bytes::RegexBuilder;
+use regex::bytes::{Regex, RegexBuilder};
 
 const MAX_COMPILED_BYTES: usize = 1 << 20;
+/// One search may read its pattern in this many ways.
+const KEPT_PATTERNS: usize = 3;
+
+thread_local! {
+    /// A search across results asks for the same patterns thousands of times, and compiling costs more than matching.
+    static RECENT: RefCell<Vec<Rc<Regex>>> = const { RefCell::new(Vec::new()) };
+}
+
+fn compiled(pattern: &str) -> Result<Rc<Regex>, regex::Error> {
+    RECENT.with_borrow_mut(|recent| {
+        if let Some(regex) = recent.iter().find(|regex| regex.as_str() == pattern) {
+            return Ok(regex.clone());
+        }
+        let regex = RegexBuilder::new(pattern).multi_line(true).crlf(true).size_limit(MAX_COMPILED_BYTES).build()?;
+        recent.insert(0, Rc::new(regex));
+        recent.truncate(KEPT_PATTERNS);
+        Ok(recent[0].clone())
+    })
+}
 
 /// The number of matching lines, then the line number, start and end of each of the first `limit`.
 pub fn search(text: &[u8], pattern: &str, limit: usize) -> Result<Vec<u32>, regex::Error> {
-    let regex = RegexBuilder::new(pattern).multi_line(true).crlf(true).size_limit(MAX_COMPILED_BYTES).build()?;
+    let regex = compiled(pattern)?;
     let mut found = vec![0];
     let (mut from, mut counted, mut number) = (0, 0, 1);
     // Searching the whole text skips most lines, until a match runs over a line end: that could go on to be quadratic.
@@ -56,5 +78,12 @@ mod tests {
     #[test]
     fn counts_every_line_and_lists_the_first() {
         assert_eq!(super::search(b"a\nbb\r\nc\nb", "b$", 1).unwrap(), [2, 2, 2, 4]);
+    }
+
+    #[test]
+    fn tells_recent_patterns_apart() {
+        for (pattern, total) in [("a", 1), ("b", 2), ("c", 0), ("a", 1), ("a|b", 3), ("d", 0), ("a", 1), ("b", 2)] {
+            assert_eq!(super::search(b"a\nb\nb", pattern, 0).unwrap(), [total]);
+        }
     }
 }

@@ -1,19 +1,30 @@
 // The two ways in which docs/installing.md says that a custom agent preset gets the plugin, in the real web host.
 import assert from 'node:assert/strict'
 import { EventEmitter, once } from 'node:events'
-import { appendFileSync, cpSync } from 'node:fs'
+import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { startWeb } from '../stats/web-host.js'
 import { writeBuild } from '../support/build-log.js'
-import { bash, DSH_BIN, scratch, startModel, toolResults } from '../support/host.js'
+import { bash, scratch, startModel, toolResults } from '../support/host.js'
+import { startWeb } from '../support/web.js'
 
-/** Starts a host that has a preset `mine`, and returns a function that says whether a preset's results are trimmed. */
-async function startHost(context, { presetRow = '', patch }) {
+/** How each host is given a preset `mine`. Each returns the rows that the profile needs for it. */
+const DECLARE = {
+  '0.1.5': (home, plugins) => {
+    const folder = join(home, '.agent-presets', 'mine')
+    mkdirSync(folder, { recursive: true })
+    writeFileSync(join(folder, 'agent.cordis.yml'), JSON.stringify(plugins))
+    return []
+  },
+  '0.2.1': (_, plugins) => [
+    { insert: [{ id: 'preset-mine', name: '@deepseek-ai/dsh-agent-preset', config: { id: 'mine', plugins } }] },
+  ],
+}
+
+/** Returns a function that says whether a preset's results are trimmed. */
+async function startHost(context, host, { presetRows = [], patch = [] }) {
   const [home, cwd] = [scratch(), scratch()]
-  const preset = join(home, '.agent-presets', 'mine')
-  cpSync(join(DSH_BIN, '../../config/agent-presets/standard'), preset, { recursive: true })
-  appendFileSync(join(preset, 'agent.cordis.yml'), presetRow)
+  const declared = DECLARE[host](home, [{ id: 'tool-bash', name: '@deepseek-ai/dsh-tool-bash' }, ...presetRows])
   const { command } = writeBuild(cwd)
   const seen = new EventEmitter()
   const model = await startModel((request) => {
@@ -21,24 +32,28 @@ async function startHost(context, { presetRow = '', patch }) {
     if (result === undefined) return bash(command)
     seen.emit('result', result)
   })
-  const web = await startWeb({ home, cwd, patch, modelUrl: model.url })
+  const web = await startWeb({ host, home, cwd, patch: [...declared, ...patch], modelUrl: model.url })
   context.after(() => web.stop().then(model.close))
 
   return async (agentPreset) => {
-    const { sessionId } = await web.callHost('session.create', { cwd, agentPreset })
+    const sessionId = await web.createSession({ cwd, agentPreset })
     const result = once(seen, 'result')
-    await web.callHost('session.prompt', { sessionId, mode: 'queue', content: [{ type: 'text', text: 'Build it.' }] })
-    return /tool output trimmed.*context_recall/.test((await result)[0])
+    await web.prompt(sessionId, 'Build it.')
+    const [text] = await result
+    assert.match(text, /exit code: 2/)
+    return /tool output trimmed.*context_recall/.test(text)
   }
 }
 
-test('the bundle serves a custom preset that does not name it', { timeout: 120_000 }, async (context) => {
-  const isTrimmed = await startHost(context, {})
-  assert.equal(await isTrimmed('mine'), true)
-})
+for (const host of Object.keys(DECLARE)) {
+  test(`on ${host}, the bundle serves a custom preset that does not name it`, { timeout: 120_000 }, async (context) => {
+    const isTrimmed = await startHost(context, host, {})
+    assert.equal(await isTrimmed('mine'), true)
+  })
 
-test("with the bundle's row off, a preset's own row serves only that preset", { timeout: 120_000 }, async (context) => {
-  const presetRow = '\n- id: pith\n  name: dsh-pith\n'
-  const isTrimmed = await startHost(context, { presetRow, patch: [{ id: 'pith', disabled: true }] })
-  assert.deepEqual([await isTrimmed('mine'), await isTrimmed('standard')], [true, false])
-})
+  test(`on ${host}, a preset's own row serves only that preset`, { timeout: 120_000 }, async (context) => {
+    const presetRows = [{ id: 'pith', name: 'dsh-pith' }]
+    const isTrimmed = await startHost(context, host, { presetRows, patch: [{ id: 'pith', disabled: true }] })
+    assert.deepEqual([await isTrimmed('mine'), await isTrimmed('standard')], [true, false])
+  })
+}

@@ -2,6 +2,7 @@
 import { parseArgs } from 'node:util'
 import { dshHome, loadSettings } from '../config/file.js'
 import { bytesOf } from '../store/eviction.js'
+import { plural } from '../store/lines.js'
 import { originalsDirectory } from '../store/originals.js'
 import { deleteStored, listStored } from '../store/sweep.js'
 
@@ -13,7 +14,7 @@ export async function main(args) {
   const stored = await listStored(directory)
   const files = values['dry-run'] ? stored : await deleteStored(stored)
   const megabytes = (bytesOf(files) / 1e6).toFixed(1)
-  const count = `${files.length} file${files.length === 1 ? '' : 's'}`
+  const count = plural(files.length, 'file')
   console.log(`${values['dry-run'] ? 'Would delete' : 'Deleted'} ${count} (${megabytes} MB) from ${directory}`)
   return 0
 }

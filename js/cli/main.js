@@ -4,6 +4,7 @@
 const COMMANDS = {
   trim: ['[FILE] [--command CMD]', 'Trim a file, or standard input'],
   run: ['-- CMD...', 'Run a command, print its trimmed output, and pass its exit code on'],
+  show: ['ID [--lines A-B]', 'Print a saved original'],
   clean: ['[--dry-run]', 'Delete the saved originals'],
   stats: ['[--json] [--rebuild]', 'Show what the plugin has kept out of context'],
   replay: ['[FOLDER] [--json]', 'Show what it would have saved in your stored DSH sessions'],
