@@ -1,34 +1,46 @@
-// The main job in the real DSH, with this checkout linked and a scripted model.
+// The main job in the real DSH, on each engine. features.test.js has what differs between releases.
 import assert from 'node:assert/strict'
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { before, describe, it } from 'node:test'
+import { readOutput } from '../../js/host/output.js'
 import { engine } from '../../js/index.js'
 import { buildLog, writeBuild } from '../support/build-log.js'
-import { bash, call, drive, scratch, together, toolResults } from '../support/host.js'
+import { bash, call, drive, MAIN_HOST as host, scratch, together, toolNames, toolResults } from '../support/host.js'
 import { bodyOf, idIn, withoutIdLine } from '../support/results.js'
+import { lines } from '../support/text.js'
 
 const PROBE = { insert: [{ id: 'probe', name: new URL('../support/dsh/probe.js', import.meta.url).href }] }
 const HOST_CUT = /Full formatted result stored at/
 
+/** What the model gets from `turns`, by their names. Each is a request of its own. */
+async function resultsOf(turns, options) {
+  const { results } = await drive({ host, script: Object.values(turns), patch: [PROBE], ...options })
+  return Object.fromEntries(Object.keys(turns).map((name, index) => [name, results[index]]))
+}
+
 describe('a long failing build', () => {
   const cwd = scratch()
-  const env = { TMPDIR: scratch() }
   const builds = [writeBuild(cwd), writeBuild(cwd, { language: 'zh' })]
-  const prose = Array.from({ length: 600 }, (_, n) => `第${n}段：${'天地玄黄宇宙洪荒日月盈昃'.repeat(4)}\n`).join('')
-  let first
+  const ranges = Array.from({ length: 16 }, (_, page) => `${page * 200 + 1}-${page * 200 + 200}`)
+  let results
 
   before(async () => {
-    writeFileSync(join(cwd, 'prose.txt'), prose)
-    const script = [together(...builds.map(({ command }) => bash(command)), bash('cat prose.txt'), call('engine_name'))]
-    first = await drive({ cwd, env, script, patch: [PROBE] })
+    const recallAll = (request) =>
+      together(
+        ...toolResults(request)
+          .slice(0, 2)
+          .flatMap((text) => ranges.map((lines) => call('context_recall', { id: idIn(text), lines }))),
+      )
+    const script = [together(...builds.map(({ command }) => bash(command)), call('engine_name')), recallAll]
+    ;({ results } = await drive({ host, cwd, script, patch: [PROBE] }))
   })
 
-  it('runs on the engine under test', () => assert.equal(first.results[3], engine))
+  it('runs on the engine under test', () => assert.equal(results[2], engine))
 
   it('reaches the model within the threshold, with its early error, and the exit marker last', () => {
     for (const [index, { stdout, error }] of builds.entries()) {
-      const text = first.results[index]
+      const text = results[index]
       assert.ok(Buffer.byteLength(stdout) > 200_000)
       assert.ok(text.length <= 10_000, `${text.length} characters`)
       assert.ok(text.includes(`\n${error}\n`))
@@ -38,37 +50,56 @@ describe('a long failing build', () => {
     }
   })
 
-  it('fits a large Chinese file to the cap of the host, which does not cut it again', () => {
-    const text = first.results[2]
-    assert.ok(Buffer.byteLength(prose) > 90_000)
-    assert.ok(Buffer.byteLength(text) <= 50_000)
-    assert.ok(text.includes(prose.slice(0, prose.indexOf('\n'))))
-    assert.match(text, /tool output trimmed/)
-    assert.doesNotMatch(text, HOST_CUT)
+  it('is recalled whole', () => {
+    const recalled = results.slice(3).map((page) => bodyOf(withoutIdLine(page)))
+    assert.equal(recalled.join('\n'), builds.flatMap(({ lines }) => lines).join('\n'))
   })
+})
 
-  it('is recalled whole after a restart with no temporary files, also in a fork, but not in a plain subagent', async () => {
-    for (const name of readdirSync(env.TMPDIR)) rmSync(join(env.TMPDIR, name), { recursive: true })
-    const ids = first.results.slice(0, 2).map(idIn)
-    const ranges = Array.from({ length: 16 }, (_, page) => `${page * 200 + 1}-${page * 200 + 200}`)
-    const recallAll = together(...ids.flatMap((id) => ranges.map((lines) => call('context_recall', { id, lines }))))
-    const recallOne = together(...ids.map((id) => call('context_recall', { id, lines: '1700' })))
-    const child = { description: 'Look it up', prompt: 'Look it up.', run_in_background: false }
-    const seen = []
-    const noting = (count, turn) => (request) => {
-      seen.push(toolResults(request).slice(-count))
-      return turn
+describe("the host's cap", () => {
+  const cwd = scratch()
+  const prose = lines(600, (n) => `第${n}段：${'天地玄黄宇宙洪荒日月盈昃'.repeat(4)}`)
+  const json = JSON.stringify(['汉'.repeat(20_000)])
+  writeFileSync(join(cwd, 'prose.txt'), prose)
+  writeFileSync(join(cwd, 'data.json'), json)
+  const turns = {
+    view: bash('cat prose.txt'),
+    page: (request) => call('context_recall', { id: idIn(toolResults(request)[0]) }),
+    json: bash('cat data.json'),
+  }
+  const assertFitted = ({ view, page }, fits) => {
+    for (const text of [view, page]) {
+      assert.ok(fits(text) && text.includes(prose.slice(0, prose.indexOf('\n'))), text)
+      assert.doesNotMatch(text, HOST_CUT)
     }
-    const script = [recallAll, noting(32, call('subagent_fork', child)), recallOne, noting(2, 'found')]
-    script.push(call('subagent', child), recallOne, noting(2, 'not found'))
-    await drive({ home: first.home, cwd, env, resume: true, script })
+  }
 
-    const [pages, inFork, inSubagent] = seen
-    const recalled = pages.map((page) => bodyOf(withoutIdLine(page))).join('\n')
-    assert.equal(recalled, builds.flatMap(({ lines }) => lines).join('\n'))
-    assert.deepEqual(inFork.map(bodyOf), [builds[0].lines[1699], builds[1].lines[1699]])
-    for (const text of inSubagent) assert.match(text, /^No saved result/)
+  it('is met in bytes on 0.1, which Chinese reaches first', async () => {
+    const got = await resultsOf(turns, { host: '0.1.5', cwd })
+    assertFitted(got, (text) => Buffer.byteLength(text) <= 50_000)
+    assert.ok(JSON.parse(got.json) && Buffer.byteLength(got.json) <= 50_000)
   })
+
+  it("is met in tokens on 0.2, at the profile's value", async () => {
+    const got = await resultsOf(turns, { cwd, patch: [{ id: 'spill-policy', config: { maxInlineTokens: 5100 } }] })
+    assertFitted(got, (text) => text.length <= 4 * 5100)
+    assert.equal(got.json, json)
+  })
+})
+
+it('takes a command that times out in the persistent shell for a failure, and keeps what the shell says', async () => {
+  const cwd = scratch()
+  const { stdout, error } = buildLog({ steps: 220 })
+  writeFileSync(join(cwd, 'build.txt'), stdout)
+  writeFileSync(join(cwd, 'build.sh'), 'cat build.txt; sleep 600')
+  const row = (name, config) => ({ id: `minimal-${name}`, name: `@deepseek-ai/dsh-${name}`, config })
+  const shell = [row('terminal'), row('terminal-bash'), row('tool-bash-persistent', { timeoutMs: 6000 })]
+  const patch = [{ id: 'tool-bash', disabled: true }, { insert: shell }]
+  const { text } = await resultsOf({ text: call('bash', { command: 'sh build.sh' }) }, { cwd, patch })
+  assert.ok(text.length <= 10_000 && text.includes(error), text)
+  assert.match(text, /^Your command timed out after 6 seconds/m)
+  assert.match(text, /\n\[Command timed out or OOM\]\nThe persistent bash shell was reset.*$/)
+  assert.ok(readOutput(text).failed)
 })
 
 describe('what must not be harmed', () => {
@@ -118,10 +149,8 @@ describe('what must not be harmed', () => {
     mkdirSync(skill, { recursive: true })
     writeFileSync(join(skill, 'SKILL.md'), `---\nname: long-skill\ndescription: A long skill.\n---\n${log}`)
     const env = { TMPDIR: scratch() }
-    const named = (names, { results }) =>
-      Object.fromEntries(Object.keys(names).map((name, index) => [name, results[index]]))
-    got = named(steps, await drive({ home, cwd, env, script: Object.values(steps), patch: [PROBE] }))
-    stock = named(untouched, await drive({ cwd, env, plugin: false, script: [together(...Object.values(untouched))] }))
+    got = await resultsOf(steps, { home, cwd, env })
+    stock = await resultsOf(untouched, { cwd, env, plugin: false, patch: [] })
   })
 
   it('gives read, skill and grep what stock DSH gives', () => {
@@ -149,7 +178,7 @@ describe('what must not be harmed', () => {
   })
 
   it('gives the raw result when the host itself is started with the bypass', async () => {
-    const { results } = await drive({ cwd, env: { DSH_TRIM_BYPASS: '1' }, script: [bash(print)] })
+    const { results } = await drive({ host, cwd, env: { DSH_TRIM_BYPASS: '1' }, script: [bash(print)] })
     assert.equal(results[0], log)
   })
 
@@ -172,8 +201,8 @@ describe('what must not be harmed', () => {
   })
 })
 
-it('refuses to boot on a bad profile value, and names it', async () => {
-  const { code, stderr } = await drive({ config: { keepTurns: 2 }, mayFail: true })
-  assert.notEqual(code, 0)
+it('refuses to load on a bad profile value, and names it', async () => {
+  const { requests, stderr } = await drive({ host, config: { keepTurns: 2 } })
+  assert.ok(!toolNames(requests[0]).includes('context_recall'))
   assert.match(stderr, /keepTurns is not a setting; did you mean keepTurns under archive/)
 })

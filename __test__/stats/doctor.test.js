@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict'
-import { writeFileSync } from 'node:fs'
+import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { isAtLeast } from '../../js/host/installed-version.js'
-import { DSH_BIN, scratch } from '../support/host.js'
+import { installHost, scratch } from '../support/host.js'
 import { pith } from './command.js'
 
+const { bin: DSH_BIN } = installHost('0.1.0')
 const doctor = (env, home = scratch()) => pith(home, ['doctor'], { env })
 
 function asarWith(version) {
@@ -46,6 +47,17 @@ test("doctor reads the version in Desktop's archive, and refuses what is no arch
   assert.match(doctor({ DSH_ASAR: asarWith('0.2.1-rc.2') }).stdout, /ok +DSH: +0\.2\.1-rc\.2 meets .*DSH_ASAR/)
   assert.match(doctor({ DSH_ASAR: DSH_BIN }).stdout, /FAIL +DSH: +cannot read DSH_ASAR .*not an asar archive/)
   assert.match(doctor({ DSH_VERSION: 'latest' }).stdout, /FAIL +DSH: +"latest" is not a version/)
+})
+
+test('doctor says what is off where the latest session is of a format that the plugin does not know', () => {
+  const home = scratch()
+  assert.match(doctor({}, home).stdout, /note +features: .*no session yet/)
+  const folder = join(home, 'sessions', 'work', 'a')
+  mkdirSync(folder, { recursive: true })
+  for (const name of ['session.v4.jsonl', 'session.v5.jsonl']) writeFileSync(join(folder, name), '')
+  const { stdout, status } = doctor({}, home)
+  assert.match(stdout, /FAIL +features: +off: archive, checkpoint .*log format 5 .*\(0, 3, 4\)/)
+  assert.equal(status, 1)
 })
 
 test('versions are ordered as semantic versions', () => {

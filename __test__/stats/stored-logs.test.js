@@ -1,4 +1,4 @@
-// Stored logs in the shapes that the real host here does not write: DSH 0.2's, made from its source, and damaged ones.
+// Stored logs as a healthy host does not leave them: torn, damaged, or with CRLF.
 import assert from 'node:assert/strict'
 import { spawnSync } from 'node:child_process'
 import { mkdirSync, writeFileSync } from 'node:fs'

@@ -19,6 +19,7 @@ const TOOLS = join(ROOT, '.cache', 'tools')
 const HOST = join(ROOT, '.cache', 'host')
 
 export const NODE = join(TOOLS, 'node_modules', 'node', 'bin', process.platform === 'win32' ? 'node.exe' : 'node')
+export const PYTHON = process.platform === 'win32' ? 'python' : 'python3'
 export const DSH_BIN = join(HOST, 'node_modules', '@deepseek-ai', 'dsh', 'lib', 'bin.js')
 export const HOST_PATH = [dirname(NODE), join(TOOLS, 'node_modules', '.bin'), process.env.PATH].join(delimiter)
 /** The folder of every `@deepseek-ai` package. */
@@ -72,10 +73,9 @@ function installFromNpm() {
 function installFromWheel(version) {
   const path = join(ROOT, '.cache', `host-${version}`)
   const requirement = `deepseek-harness-runtime-bin==${version}`
-  install(path, JSON.stringify(requirement), 'Python 3.10 or later with pip (on Debian: python3-pip)', (folder) => {
-    const python = process.platform === 'win32' ? 'python' : 'python3'
+  install(path, JSON.stringify(requirement), 'Python 3.10 or later with pip, and PyPI', (folder) => {
     const pip = ['-m', 'pip', 'install', '--no-deps', '--only-binary=:all:', '--target', join(folder, 'wheel')]
-    execFileSync(python, [...pip, requirement], { stdio: 'pipe' })
+    execFileSync(PYTHON, [...pip, requirement], { stdio: 'pipe' })
     unpack(join(folder, 'wheel'), join(folder, 'tree'))
   })
   const packages = join(path, 'tree', 'node_modules', '@deepseek-ai')

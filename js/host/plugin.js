@@ -68,4 +68,5 @@ export function start(ctx, config) {
       diagnostics.fault(where, error)
     }
   }
+  return runtime
 }

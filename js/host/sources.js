@@ -10,11 +10,11 @@ import { isHandled, JOB_TOOL, PROGRAM_TOOL, RECEIPT_TOOLS, SHELL_TOOLS } from '.
 
 /**
  * @typedef {object} Source
- * @property {string} [command] what was run
+ * @property {string} [command] what was run; a program's commands, one a line
  * @property {import('./cuts.js').Cut[]} cuts
  * @property {{ tool: string, chars: number }[]} [relayed] the other tools' results that it may hold
  * @property {boolean} [bypassed] by the call that started the job, or by one that the program made
- * @property {boolean} [failed] a call that the program made failed
+ * @property {boolean} [failed] the program's last command failed, as a script's status is its last
  * @property {boolean} [clipped] a call that the program made lost output, and no cut brings it back
  */
 
@@ -64,9 +64,11 @@ export function createSources(ctx) {
     if (!RECEIPT_TOOLS.includes(exec.name))
       program.relayed.push({ tool: exec.name, chars: output.text.length }, ...relayed)
     program.cuts.push(...cuts)
-    if (command) program.command = program.command ? `${program.command}\n${command}` : command
+    if (command) {
+      program.command = program.command ? `${program.command}\n${command}` : command
+      program.failed = output.failed
+    }
     program.bypassed ||= bypassed || isBypassed(exec.arguments)
-    program.failed ||= result.isError || output.failed
     program.clipped ||= cuts.length === 0 && isClipped(output)
   }
 
