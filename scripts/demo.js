@@ -1,13 +1,13 @@
 // `npm run demo`: runs one failing build in the real DSH, without and with the plugin, and prints what the model got.
 // The model is a script on loopback, so no key is needed.
 import { writeBuild } from '../__test__/support/build-log.js'
-import { bash, call, drive, scratch, toolResults } from '../__test__/support/host.js'
+import { bash, call, drive, HOSTS, MAIN_HOST as host, scratch, toolResults } from '../__test__/support/host.js'
 import { idIn } from '../__test__/support/results.js'
 import { prepare } from './prepare.js'
 
 const SHOWN_LINES = 40
 
-prepare({ devDependencies: false })
+prepare({ hosts: [host] })
 const { engine } = await import('../js/index.js')
 const cwd = scratch()
 const build = writeBuild(cwd)
@@ -25,10 +25,10 @@ const verdict = (text) =>
 
 const recallMiddle = (request) => call('context_recall', { id: idIn(toolResults(request)[0]), lines: '2000-2002' })
 
-const [stock] = (await drive({ cwd, plugin: false, script: [bash(build.command)] })).results
-const [trimmed, recalled] = (await drive({ cwd, script: [bash(build.command), recallMiddle] })).results
+const [stock] = (await drive({ host, cwd, plugin: false, script: [bash(build.command)] })).results
+const [trimmed, recalled] = (await drive({ host, cwd, script: [bash(build.command), recallMiddle] })).results
 
-show('What the model sees in stock DSH', stock)
+show(`What the model sees in stock DSH ${HOSTS[host].release}`, stock)
 show(`What it sees with dsh-pith, on the ${engine} engine`, trimmed)
 show('It calls context_recall for lines 2000-2002', recalled)
 console.log(`\nThe build printed ${verdict(build.stdout + build.stderr)} on line 60.`)

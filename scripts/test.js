@@ -3,8 +3,11 @@
 import { spawnSync } from 'node:child_process'
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { ROOT } from '../__test__/support/install.js'
+import { HOSTS, ROOT } from '../__test__/support/install.js'
 import { prepare, step } from './prepare.js'
+
+/** The install tests choose their own engines, and the others are about DSH's releases, not about an engine. */
+const RUN_ONCE = /^__test__\/(?:install\/|host\/(?:features|upgrade)\.)/
 
 const words = process.argv.slice(2)
 const files = readdirSync(join(ROOT, '__test__'), { recursive: true })
@@ -25,15 +28,14 @@ function passes(engine, paths) {
   return node(engine, ['--test', '--test-reporter=spec', ...paths], 'inherit').status === 0
 }
 
-prepare({ devDependencies: true })
+prepare({ hosts: Object.keys(HOSTS), devDependencies: true, browser: words.length === 0 })
 if (words.length === 0) step('cargo test --no-default-features')
 
 // Otherwise a broken addon would pass, by testing the fallback twice.
 const probe = node('native', ['-e', 'import("./js/engine/index.js").then((e) => console.log(e.fallbackReason ?? ""))'])
 if (probe.status !== 0 || probe.stdout.trim()) throw new Error(`the addon did not load: ${probe.stdout}${probe.stderr}`)
 
-// The install tests choose their own engines.
-const onFallback = files.filter((path) => !path.startsWith('__test__/install/'))
+const onFallback = files.filter((path) => !RUN_ONCE.test(path))
 const outcomes = { native: passes('native', files), js: passes('js', onFallback) }
 for (const [engine, passed] of Object.entries(outcomes))
   console.error(`${engine} engine: ${passed ? 'passed' : 'FAILED'}`)

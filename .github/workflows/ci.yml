@@ -28,7 +28,7 @@ jobs:
       - run: npm ci
       - run: scripts/lint.sh
 
-  # The whole suite, on both engines: the real DSH, the panel in Chromium, and installs from a local registry.
+  # The whole suite, on both engines: three real releases of DSH, the panel in Chromium, and installs from a local registry.
   suite:
     runs-on: ubuntu-24.04
     strategy:
@@ -39,6 +39,11 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
         with: { node-version: "${{ matrix.node }}" }
+      - name: Install bubblewrap, and allow the user namespaces that it needs
+        run: |
+          sudo apt-get update -q
+          sudo apt-get install -q -y bubblewrap
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: npm ci
       - run: npm test
 
@@ -102,7 +107,7 @@ jobs:
         with: { name: "${{ matrix.target.platform }}" }
       - run: npm ci
       - name: Install the host, whose Cordis the store's tests import
-        run: node -e 'import("./__test__/support/install.js").then((host) => host.installHost())'
+        run: node -e 'import("./__test__/support/install.js").then((host) => host.installHost("0.1.0"))'
       - if: ${{ !endsWith(matrix.target.platform, 'musl') }}
         run: node scripts/test-binary.js
       - if: endsWith(matrix.target.platform, 'musl')
