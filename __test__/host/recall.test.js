@@ -97,6 +97,12 @@ it('takes a pattern for plain text, or for that of grep, where it matches nothin
   }
 })
 
+it('says when only its case keeps a pattern from matching', async () => {
+  const { recall } = await saved(`Error: one\nerror: two\n${log}`)
+  assert.match(await recall({ pattern: 'ERROR' }), /: 0 matching lines, but 2 with a leading \(\?i\)\]$/)
+  assert.match(await recall({ pattern: '(?i)absent' }), /: 0 matching lines\]$/)
+})
+
 it("goes by the file's own numbers and text in a read", async () => {
   const { result, recall } = await startSession()
   const file = Array.from({ length: 200 }, (_, n) => (n === 50 ? '' : `const value${n + 500} = ${n}`))
@@ -202,7 +208,9 @@ it("reads a value out of a shell's JSON by pointer, with its digits intact", asy
   const { recall } = await saved(`{"items":[${items}]}\n[stderr]\nnote\n`, { structuredOutput: { mode: 'off' } })
   assert.equal(bodyOf(await recall({ pointer: '/items/77/a~1b' })), '770000000000000000001')
   assert.match(await recall({ pointer: '/items' }), /go on with this pointer and offset 20000/)
-  assert.match(await recall({ pointer: '/items/2000' }), /no value at this pointer/)
+  assert.match(await recall({ pointer: '/items/2000' }), /no value at this pointer; "\/items" has 2000 items$/)
+  assert.match(await recall({ pointer: '/item/3' }), /no value at this pointer; the top level has the keys "items"$/)
+  assert.match(bodyOf(await recall({ pointer: '/' })), /^\{"items":/)
 })
 
 it('says what is wrong with each bad argument', async () => {

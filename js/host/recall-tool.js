@@ -1,9 +1,10 @@
 // `context_recall`: one page of the result that an id names, or of a search across those that have left the context.
-import { valueAt } from '../engine/json.js'
 import { RECALL_TOOL } from '../history/marks.js'
 import { pageAt, pageOfLines } from '../store/excerpt.js'
 import { lastLineOf } from '../store/lines.js'
 import { pageOfMatches } from '../store/matches.js'
+import { ignoringCase } from '../store/patterns.js'
+import { pointedTo } from '../store/pointer.js'
 import { spellRanges } from '../store/ranges.js'
 import { pageOfResults, searchResults } from '../store/survey.js'
 import { jsonOf } from '../trim/index.js'
@@ -58,9 +59,7 @@ function roomFor({ overflow }, most, reserved = 0) {
 function select(bytes, pointer) {
   const json = jsonOf(readOutput(bytes.toString()))
   if (json === undefined) throw new Error('this result is not JSON; use lines, pattern or offset')
-  const value = valueAt(json, pointer)
-  if (value === undefined) throw new Error('there is no value at this pointer; try a shorter one')
-  return Buffer.from(value)
+  return Buffer.from(pointedTo(json, pointer))
 }
 
 /** @type {(runtime: Runtime, source: Pick<Source, 'whole' | 'text'>, query: Query) => Page} */
@@ -73,8 +72,13 @@ function pageOf(runtime, { whole, text }, query) {
   }
   const ranges = query.rangesFor?.(() => lastLineOf(text))
   const room = roomFor(runtime, PAGE_BYTES, ranges && spellRanges(ranges).length)
-  if (readings) return pageOfMatches(text, { readings, context, ranges, offset }, { ...MATCH_LAYOUT, room })
-  return ranges ? pageOfLines(text, { ranges, offset }, room) : pageAt(whole, offset, room)
+  if (!readings) return ranges ? pageOfLines(text, { ranges, offset }, room) : pageAt(whole, offset, room)
+  /** @param {typeof readings} each */
+  const matches = (each) => pageOfMatches(text, { readings: each, context, ranges, offset }, { ...MATCH_LAYOUT, room })
+  const page = matches(readings)
+  // A search for ERROR that finds nothing must not pass for a log with no errors.
+  const inAnyCase = page.total === 0 ? matches(ignoringCase(readings)).total : 0
+  return inAnyCase > 0 ? { ...page, title: `${page.title}, but ${inAnyCase} with a leading (?i)` } : page
 }
 
 /** @type {(subject: string, page: Page, query: Query) => string} */

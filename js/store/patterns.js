@@ -38,3 +38,9 @@ export function readingsOf(pattern, ignoreCase) {
   if (readings.length === 0) throw new Error(`the pattern is over ${MAX_PATTERN_CHARS} characters long`)
   return readings
 }
+
+/** The first reading alone, in any case. @type {(readings: Reading[]) => Reading[]} */
+export function ignoringCase(readings) {
+  const source = readings[0].source.replace(/^(?:\(\?i\))?/, '(?i)')
+  return [isValid(source) ? { source } : readings[0]]
+}
