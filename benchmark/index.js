@@ -12,7 +12,6 @@ const SECTIONS = [
   'start-up',
   'shapes',
   'hook',
-  'session-cost',
   'request-overhead',
   'stats',
 ]

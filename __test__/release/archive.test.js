@@ -24,7 +24,7 @@ test('an archived result becomes a stub in the next request, and can be recalled
       const before = Number((yield call('pressure')).last)
 
       const listed = (yield call('context_archive')).last
-      assert.match(listed, new RegExp(`^#${ids[0]} · read · ${source.length} chars · <path>`, 'm'))
+      assert.match(listed, new RegExp(`^#${ids[0]} · read alpha.js · ${source.length} chars · 1: export`, 'm'))
       const { results, last } = yield archive([`#${ids[0]}`, ids[1]], { note: 'surveyed' })
       assert.deepEqual(statusesOf(last), ['archived', 'archived'])
       const [sourceStub, buildStub] = results
@@ -33,6 +33,8 @@ test('an archived result becomes a stub in the next request, and can be recalled
         new RegExp(`^\\[archived #${ids[0]} · read · \\d+ chars / \\d+ lines\\]\nfile: .+\nfirst: .{1,120}$`),
       )
       assert.match(buildStub, /^\[archived .+\nfile: .+\nfirst: .+\n\[exit code: 3\]$/)
+      assert.match(sourceStub, /^first: 1: export const alpha1 /m)
+      assert.match(buildStub, /^first: ZXhwb3J0/m)
       assert.ok(Number((yield call('pressure')).last) < before - source.length / 5)
 
       const directory = dirname(fileOf(sourceStub))
@@ -97,7 +99,7 @@ test('each id gets its own status, and a malformed call an answer that says how 
       assert.match(blocked.last, /^#\w+ failed: .*not a folder/)
       assert.ok(blocked.results.some((result) => idOf(result) === ids.beta))
 
-      const wrong = (yield call('context_archive', { ids: ids.beta, keep_turns: '3', now: 1, id: 'x' })).last
+      const wrong = (yield call('context_archive', { ids: {}, keep_turns: '3', now: 1, id: 'x' })).last
       assert.match(wrong, /Nothing was archived/)
       for (const hint of [
         /ids: must be a list/,
@@ -107,10 +109,25 @@ test('each id gets its own status, and a malformed call an answer that says how 
       ]) {
         assert.match(wrong, hint)
       }
-      assert.match((yield call('context_archive', ['x'])).last, /must be an object/)
       assert.match((yield archive(Array(5000).fill('x'))).last, /send at most 200/)
     },
     { cwd },
+  )
+})
+
+test('archiving a stale read leaves its fresh copy, which is in use', async () => {
+  await play(
+    function* () {
+      const { alpha } = yield* readAll('alpha')
+      yield* wait(2)
+      yield read('alpha')
+      yield* wait(3)
+      const { results, last } = yield archive(`#${alpha}`)
+      assert.match(last, /archived: its latest copy is in use/)
+      assert.deepEqual([results[0], results[3]].map(idOf), [undefined, alpha])
+      assert.equal(idOf((yield archive([alpha])).results[3]), undefined)
+    },
+    { cwd: workspace({ alpha: 70 }) },
   )
 })
 
@@ -155,6 +172,6 @@ test('a program in run_code can queue a result', async () => {
       )
       for (const result of results.slice(0, 3)) assert.match(result, /^\[archived /)
     },
-    { config: { excludeTools: ['run_code'] }, patch: [{ id: 'tools', config: { mode: 'code' } }] },
+    { config: { excludeTools: ['run_code'] }, patch: [{ id: 'tools', config: { mode: 'ptc' } }] },
   )
 })

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { bash, call } from '../support/host.js'
+import { bash, call, messagesOf } from '../support/host.js'
 import {
   archive,
   checkpointIdOf,
@@ -30,7 +30,7 @@ test('a checkpoint releases what it covers, and the next carries a constraint ov
       yield* wait(1)
       const before = Number((yield call('pressure')).last)
       const inspected = (yield call('context_checkpoint')).last
-      assert.match(inspected, new RegExp(`^#${ids.alpha} · read {"file_path":"alpha.js"} · \\d+ chars$`, 'm'))
+      assert.match(inspected, new RegExp(`^#${ids.alpha} · read alpha.js · \\d+ chars$`, 'm'))
       assert.match(inspected, /^#\w+ · pressure .* skipped: too small$/m)
 
       const state = {
@@ -117,11 +117,11 @@ test('a rejection names every bad field and releases nothing', async () => {
         { ...cover(ids.beta, 'beta'), evidenceQuote: lineOf('alpha', 2), noLongerDirectlyNeeded: false },
         { ...cover(ids.ruled, 'ruled'), evidenceQuote: '-'.repeat(30), conclusion: ' ' },
         cover(ids.alpha, 'alpha'),
-        'gamma',
+        null,
       ]
       const state = {
         subgoal: undefined,
-        constraints: 'none',
+        constraints: [7],
         findings: [
           { text: 'Unsourced', refs: [] },
           { text: 'Invented', refs: ['deadbeef'] },
@@ -141,9 +141,8 @@ test('a rejection names every bad field and releases nothing', async () => {
         'covered[4]',
         'extra',
         'previousCheckpoint',
-        'retain[1].reason',
         'retain[1].ref',
-        'state.constraints',
+        'state.constraints[0]',
         'state.findings[0].refs',
         'state.findings[1].refs[0]',
         'state.subgoal',
@@ -154,8 +153,8 @@ test('a rejection names every bad field and releases nothing', async () => {
         (yield checkpoint([cover(ids.gamma, 'gamma')])).last,
         /covered: the net saving is \d+ characters and must be 4000/,
       )
-      const mistyped = (yield call('context_checkpoint', { state: 'fine', covered: {} })).last
-      assert.deepEqual(pathsOf(mistyped), ['state', 'covered', 'retain', 'previousCheckpoint'])
+      const mistyped = (yield call('context_checkpoint', { state: 'fine', covered: [] })).last
+      assert.deepEqual(pathsOf(mistyped), ['state', 'covered'])
       assert.match((yield call('context_checkpoint', { offset: 'two' })).last, /offset: must be a whole number/)
     },
     { cwd, config: { checkpoint: { excludeTools: ['grep'] } } },
@@ -163,23 +162,84 @@ test('a rejection names every bad field and releases nothing', async () => {
   assert.deepEqual(rewrites(requests), [])
 })
 
-test('the reminder comes once acting would pay, and shrinks in the batch that answers it', async () => {
-  const notices = ({ messages }) =>
-    messages
-      .filter(({ role }) => role === 'user')
-      .slice(2)
-      .map(({ content }) => content)
-  const { requests } = await play(
+test('a first try that follows the {} answer succeeds, and so does a loose one whose meaning is clear', async () => {
+  const cwd = workspace({ alpha: 300, beta: 300, gamma: 60 })
+  writeFileSync(join(cwd, 'check.sh'), 'cat "$(ls gamma.js fixed 2>/dev/null | head -1)"; test -e fixed')
+  await play(
     function* () {
       const ids = yield* readAll('alpha', 'beta')
-      assert.deepEqual(notices((yield* wait(1)).request), [])
-      const [reminder] = notices((yield* wait(1)).request)
-      assert.match(reminder, new RegExp(`not from the user.* ${ids.alpha} ${ids.beta}.*context_checkpoint`))
-      assert.deepEqual(notices((yield* wait(7)).request), [reminder])
-      const { request } = yield checkpoint([cover(ids.alpha, 'alpha'), cover(ids.beta, 'beta')])
-      assert.deepEqual(notices(request), ['[expired notice]'])
+      const red = idOf((yield bash('sh check.sh')).last)
+      const started = (yield bash('head -50 beta.js; sleep 20', { run_in_background: true })).last
+      yield bash('echo all is well > fixed; sleep 0.3')
+      const poll = (yield call('job_output', { job_id: /job (\S+)/.exec(started)[1] })).last
+      assert.match(poll, /\[status: running\]$/)
+      yield bash('sh check.sh')
+      yield* wait(1)
+
+      const answer = (yield call('context_checkpoint', { state: {}, covered: [], previousCheckpoint: '' })).last
+      assert.match(answer, new RegExp(`^#${red} · bash sh check.sh · \\d+ chars · superseded$`, 'm'))
+      assert.match(answer, new RegExp(`^#${idOf(poll)} · job_output \\S+ · \\d+ chars$`, 'm'))
+      const form = JSON.parse(/^To submit: (.+)$/m.exec(answer)[1].replaceAll('"ID"', `"${ids.beta}"`))
+      form.covered = [
+        { ...form.covered[0], ref: ids.alpha, evidenceQuote: lineOf('alpha', 9) },
+        { ...form.covered[0], ref: red, evidenceQuote: lineOf('gamma', 9) },
+      ]
+      const followed = (yield call('context_checkpoint', { ...form, now: true })).last
+      assert.deepEqual(statusesOf(followed), ['queued', 'queued'])
+
+      const loose = {
+        state: JSON.stringify({
+          subgoal: 'Survey',
+          nextStep: ['Edit', 'Test'],
+          constraints: 'Work offline',
+          hypotheses: 'none',
+          findings: [{ text: 'All wrap lookUp', refs: `#${ids.alpha}` }],
+          unresolved: ['Is gamma used?'],
+        }),
+        covered: { id: ids.beta, conclusion: 'Wrappers', quote: `${lineOf('beta', 1)}\n  ${lineOf('beta', 2)}` },
+        retain: [idOf(poll)],
+        resolvedIssues: 'none',
+        now: true,
+      }
+      const { last, results } = yield call('context_checkpoint', loose)
+      assert.match(results[1], new RegExp(`${checkpointIdOf(last)}.*\n.*Wrappers`))
+      const next = (yield call('context_checkpoint')).last
+      assert.match(next, /"constraints":\["Work offline"\],"hypotheses":\[\].*Is gamma used.*resolvedIssues/s)
     },
-    { cwd: workspace({ alpha: 450, beta: 450 }), config: null },
+    { cwd },
   )
-  assert.deepEqual(rewrites(requests), [requests.length - 1])
 })
+
+for (const [host, spent] of [
+  ['0.2.1', []],
+  ['0.1.5', ['[expired notice]']],
+]) {
+  test(`DSH ${host}: the reminder names what to archive once that would pay, and goes with the batch`, async () => {
+    const notices = (request) =>
+      messagesOf(request).flatMap(({ role, text }) => (role === 'user' && /^\[\w+ notice/.test(text) ? text : []))
+    const { requests } = await play(
+      function* () {
+        const ids = yield* readAll('alpha', 'beta')
+        const stale = idOf((yield bash('cat gamma.js')).last)
+        yield bash('echo short > gamma.js')
+        yield bash('cat gamma.js')
+        assert.deepEqual(notices((yield* wait(1)).request), [])
+        const [reminder, ...more] = notices((yield* wait(14)).request)
+        assert.deepEqual(more, [])
+        const [offer, ...named] = reminder.split('\n')
+        assert.match(offer, /not from the user.*context_archive.*context_checkpoint/)
+        assert.deepEqual(
+          named.map((line) => line.replace(/ · \d+ chars/, '')),
+          [
+            `#${stale} · bash cat gamma.js · superseded`,
+            `#${ids.beta} · read beta.js`,
+            `#${ids.alpha} · read alpha.js`,
+          ],
+        )
+        assert.deepEqual(notices((yield archive([stale, ids.alpha, ids.beta])).request), spent)
+      },
+      { host, cwd: workspace({ alpha: 450, beta: 500, gamma: 100 }), config: { archive: {} } },
+    )
+    assert.deepEqual(rewrites(requests), [requests.length - 1])
+  })
+}

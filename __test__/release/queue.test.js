@@ -1,4 +1,4 @@
-// When the queue is applied, on both log formats.
+// When the queue is applied.
 import assert from 'node:assert/strict'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
@@ -8,6 +8,7 @@ import { History } from '../../js/history/index.js'
 import { withIdLine } from '../../js/history/marks.js'
 import { reasonToRelease, requestsToPayBack } from '../../js/release/payback.js'
 import { readLedger } from '../../js/store/ledger.js'
+import { textOf } from '../support/cordis.js'
 import { startLoop } from './support/loop.js'
 import { cover, hashId, idOf, sourceOf, statusesOf, submission } from './support/task.js'
 
@@ -28,19 +29,19 @@ async function loopWith(t, files, options) {
 }
 
 test('a rewrite pays back after (price − 1) × tail ÷ saving requests', () => {
-  const settings = { when: 'payback', missToHitPrice: 50, paybackRequests: 50, pressure: 0.5 }
-  const cut = (savedTokens, tailTokens) => ({ savedTokens, tailTokens, fullness: 0.5 })
-  assert.equal(requestsToPayBack(cut(1000, 10_000), 50), 490)
-  assert.equal(requestsToPayBack(cut(0, 0), 50), Infinity)
-  assert.equal(reasonToRelease(cut(49_000, 50_000), settings), 'payback')
-  assert.equal(reasonToRelease(cut(49_000, 50_001), settings), undefined)
-  assert.equal(reasonToRelease(cut(1, 7999), settings), 'short-tail')
-  assert.equal(reasonToRelease(cut(1, 8000), settings), undefined)
+  const reason = (savedTokens, tailTokens) =>
+    reasonToRelease({ savedTokens, tailTokens }, { horizon: 50 }, { when: 'payback', missToHitPrice: 50 })
+  assert.equal(requestsToPayBack({ savedTokens: 1000, tailTokens: 10_000 }, 50), 490)
+  assert.equal(requestsToPayBack({ savedTokens: 0, tailTokens: 0 }, 50), Infinity)
+  assert.equal(reason(49_000, 50_000), 'payback')
+  assert.equal(reason(49_000, 50_001), undefined)
+  assert.equal(reason(1, 7999), 'short-tail')
+  assert.equal(reason(1, 8000), undefined)
 })
 
 for (const [reason, options] of Object.entries({
   waiting: {},
-  pressure: { contextWindow: 30_000 },
+  pressure: { contextWindow: 34_000 },
   'cache-lost': { hits: false },
   configured: { config: { release: { when: 'now' } } },
 })) {
@@ -52,20 +53,18 @@ for (const [reason, options] of Object.entries({
   })
 }
 
-for (const version of [0, 4]) {
-  test(`format ${version}: a batch starts at the earliest point that pays back`, async (t) => {
-    const loop = await loopWith(t, { small: 70, kept: 1500, middle: 70, large: 900 }, { version })
-    const { small, middle, large, kept } = loop.ids
-    assert.deepEqual(await loop.archive(small, middle, large), ['queued', 'archived', 'archived'])
-    await loop.step('context_checkpoint', submission([{ ...cover(kept, 'kept'), conclusion: '$& {{index}} \ud83d' }]))
-    await loop.preStep()
-    const [first, second] = loop.results()
-    assert.match(first, /^\[archived .*\nfile: .*storages.dsh-pith.archives/)
-    assert.ok(second.includes(': $& {{index}} \ufffd\n'))
-    assert.deepEqual(await loop.reasons(), ['payback', 'waiting', 'payback'])
-    assert.match(await loop.step('context_recall', { id: kept, lines: '900' }), /kept900 /)
-  })
-}
+test('a batch starts at the earliest point that pays back', async (t) => {
+  const loop = await loopWith(t, { small: 70, kept: 1500, middle: 70, large: 900 })
+  const { small, middle, large, kept } = loop.ids
+  assert.deepEqual(await loop.archive(small, middle, large), ['queued', 'archived', 'archived'])
+  await loop.step('context_checkpoint', submission([{ ...cover(kept, 'kept'), conclusion: '$& {{index}} \ud83d' }]))
+  await loop.preStep()
+  const [first, second] = loop.results()
+  assert.match(first, /^\[archived .*\nfile: .*storages.dsh-pith.archives/)
+  assert.ok(second.includes(': $& {{index}} \ufffd\n'))
+  assert.deepEqual(await loop.reasons(), ['payback', 'waiting', 'payback'])
+  assert.match(await loop.step('context_recall', { id: kept, lines: '900' }), /kept900 /)
+})
 
 test('a result that left the queue counts as waiting again once it is queued again', async (t) => {
   const loop = await loopWith(t, { small: 70, large: 1500 })
@@ -81,12 +80,13 @@ test('a result that left the queue counts as waiting again once it is queued aga
 })
 
 test('an unknown log format is never edited, and recall goes on', async (t) => {
-  const loop = await loopWith(t, { alpha: 900 }, { version: 9, config: { archive: {} } })
-  const id = hashId(sourceOf('alpha', 900))
-  assert.match(await loop.step('context_archive', { ids: [id], now: true }), /log format 9 is not one/)
-  assert.match(await loop.step('context_recall', { id, lines: '5' }), /alpha5 /)
-  assert.equal(loop.results()[0], sourceOf('alpha', 900))
-  assert.deepEqual(loop.notices, [])
+  const loop = await loopWith(t, { alpha: 900 })
+  const id = loop.ids.alpha
+  // No host writes such a log yet.
+  const agent = { session: { header: { id: 'future', version: 9 }, events: loop.session.events } }
+  const run = async (name, args) => textOf(await loop.run(name, args, { agent }))
+  assert.match(await run('context_archive', { ids: [id], now: true }), /log format 9 is not one/)
+  assert.match(await run('context_recall', { id, lines: '5' }), /alpha5 /)
 })
 
 test('a checkpoint is refused at release when what is left of it saves too little', async (t) => {

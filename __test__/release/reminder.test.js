@@ -4,14 +4,15 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { startLoop } from './support/loop.js'
-import { cover, idOf, sourceOf, submission } from './support/task.js'
+import { idOf, sourceOf, submission } from './support/task.js'
 
-/** A session with one result that is ripe, and worth releasing, at its fourth request. */
+/** A session with one result that is ripe, and worth releasing, at its 24th request. */
 async function ripening(t, options) {
   const loop = await startLoop(options)
   t.after(loop.stop)
+  await loop.wait(19)
   const id = idOf(await loop.step('read', {}, sourceOf('alpha', 900)))
-  await loop.wait(2)
+  await loop.wait(3)
   return { ...loop, id }
 }
 
@@ -22,17 +23,18 @@ test('it is not repeated for the same candidates, only once there is as much aga
   await loop.wait(10)
   assert.deepEqual(
     loop.notices.map(({ step }) => step),
-    [4],
+    [24],
   )
   await loop.step('read', {}, sourceOf('gamma', 900))
-  await loop.wait(3)
+  await loop.wait(4)
   assert.equal(loop.notices.length, 2)
 })
 
-test('it asks for an archive above noticeChars', async (t) => {
-  const loop = await ripening(t, { config: { archive: { noticeChars: 30_000 } } })
+test('it comes above noticeChars too, and offers only the tools that there are', async (t) => {
+  const loop = await ripening(t, { config: { archive: { noticeChars: 30_000 }, checkpoint: { enabled: false } } })
   await loop.wait(1)
-  assert.match(loop.notices[0].text, new RegExp(`${loop.id}.*context_archive`))
+  assert.match(loop.notices[0].text, new RegExp(`context_archive.*\n#${loop.id} `))
+  assert.doesNotMatch(loop.notices[0].text, /context_checkpoint/)
 })
 
 test('it is silent when switched off, and where acting would not pay back', async (t) => {
@@ -73,21 +75,3 @@ test('it backs off 2, 4 and at most 8 times after the same rejection', async (t)
   }
   assert.deepEqual(waits, [12, 24, 48, 48])
 })
-
-for (const [version, provider, kind, content] of [
-  [0, 'deepseek-official', 'plugin', ['[expired notice]']],
-  [4, 'deepseek-official', 'plugin:dsh-pith', []],
-  [4, 'another', 'plugin:dsh-pith', ['[expired notice]']],
-]) {
-  test(`format ${version} on ${provider}: a spent one is ${content.length ? 'shrunk' : 'erased'}`, async (t) => {
-    const loop = await ripening(t, { version, provider })
-    await loop.step('context_checkpoint', submission([cover(loop.id, 'alpha')]))
-    assert.equal(loop.notices[0].source.kind, kind)
-    await loop.preStep()
-    const spent = loop.session.deriveMessages().filter(({ source }) => source?.form === 'notice')
-    assert.deepEqual(
-      spent.map((message) => message.content.map(({ text }) => text)),
-      [content],
-    )
-  })
-}

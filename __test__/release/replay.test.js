@@ -19,8 +19,8 @@ const action = fc.oneof(
   fc.record({ cover: files, retain: fc.subarray(FILES, { maxLength: 1 }) }),
 )
 
-async function playOut(version, actions) {
-  const loop = await startLoop({ version })
+async function playOut(actions) {
+  const loop = await startLoop()
   const run = async (name, args) => (await loop.run(name, args, { agent: { session: loop.session } })).content[0].text
   let previousCheckpoint = null
   for (const { read, archive, cover: covered, retain, ...options } of [
@@ -45,6 +45,8 @@ async function playOut(version, actions) {
     await loop.preStep()
     return [loop.results(), await run('context_checkpoint', {}), await run('context_archive', {})]
   }
+  // A batch is planned with estimated stubs, so the real ones can tip one more result over.
+  await loop.preStep()
   const live = await state()
   await loop.fiber.dispose()
   await loop.mount()
@@ -58,10 +60,8 @@ async function playOut(version, actions) {
   await loop.stop()
 }
 
-for (const version of [0, 4]) {
-  test(`format ${version}: every result can be recalled, and a reload changes nothing`, () =>
-    fc.assert(
-      fc.asyncProperty(fc.array(action, { minLength: 10, maxLength: 30 }), (actions) => playOut(version, actions)),
-      { seed: 1 + version, numRuns: 10 },
-    ))
-}
+test('every result can be recalled, and a reload changes nothing', () =>
+  fc.assert(
+    fc.asyncProperty(fc.array(action, { minLength: 10, maxLength: 30 }), (actions) => playOut(actions)),
+    { seed: 1, numRuns: 20, endOnFailure: true },
+  ))

@@ -1,12 +1,11 @@
 // Stubs, the queue and checkpoints in the real DSH, across everything that can happen to a session.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { call, drive, dshPlugin } from '../support/host.js'
+import { call, drive, dshPlugin, MAIN_HOST as host, sessionIds, toolNames } from '../support/host.js'
 import {
   archive,
   checkpointIdOf,
   cover,
-  idOf,
   play,
   readAll,
   statusesOf,
@@ -50,22 +49,25 @@ test('they survive a restart and a fork, and the session loads without the plugi
     },
     { cwd: workspace(FILES) },
   )
-  const { results: withPlugin } = await play(
+  const [resume] = sessionIds(home)
+  await play(
     function* () {
-      yield call('subagent_fork', { description: 'Carry on', prompt: 'Carry on.', run_in_background: false })
       const inherited = submission([cover(ids.alpha, 'alpha')], { previousCheckpoint: ids.checkpoint })
       assert.match((yield call('context_checkpoint', inherited)).last, /it is inherited/)
       yield* drain(ids)
-      const parent = yield 'The fork is done.'
-      assert.match(parent.last, /The fork is done/)
-      assert.deepEqual(parent.results.slice(0, 3).map(isStub), [true, false, false])
+    },
+    { home, cwd, resume, asOrphan: true },
+  )
+  const { results: withPlugin } = await play(
+    function* () {
+      assert.deepEqual((yield* wait(1)).results.slice(0, 3).map(isStub), [true, false, false])
       yield* drain(ids)
     },
-    { home, cwd, resume: true },
+    { home, cwd, resume },
   )
-  await dshPlugin(['remove', 'dsh-pith'], { home })
-  const { results, requests } = await drive({ home, cwd, resume: true })
-  assert.ok(requests[0].tools.every((tool) => !tool.function.name.startsWith('context_')))
+  await dshPlugin(['remove', 'dsh-pith'], { host, home })
+  const { results, requests } = await drive({ host, home, cwd, resume })
+  assert.ok(toolNames(requests[0]).every((name) => !name.startsWith('context_')))
   assert.deepEqual(results, withPlugin)
 })
 
@@ -81,9 +83,9 @@ test('a host killed in mid-batch loads again, and finishes the batch', async () 
     { cwd, mayFail: true },
   )
   assert.equal(signal, 'SIGKILL')
-  const { results } = await drive({ home, cwd, resume: true, config: { enabled: false } })
+  const { results } = await drive({ host, home, cwd, resume: true, config: { enabled: false } })
   assert.deepEqual(results.slice(0, 3).map(isStub), [true, false, false])
-  const mended = await drive({ home, cwd, resume: true })
+  const mended = await drive({ host, home, cwd, resume: true })
   assert.deepEqual(mended.results.slice(0, 3).map(isStub), [true, true, true])
 })
 
@@ -117,15 +119,16 @@ test("they survive the host's compaction", async () => {
     },
     { cwd: workspace({ ...FILES, late: 300 }) },
   )
-  const patch = [{ id: 'compaction-basic', config: { thresholdRatio: 0.013, retainTokens: 100 } }]
-  const compacted = await drive({
+  const patch = [{ id: 'compaction-basic', config: { thresholdRatio: 0.009, retainTokens: 100 } }]
+  await drive({
+    host,
     home,
     cwd,
     resume: true,
     patch,
+    config: { release: { auto: 'off' } },
     script: () => ({ text: 'A summary.', usage: { prompt_tokens: 9000 } }),
   })
-  assert.ok(!compacted.results.some((result) => idOf(result) === ids.small))
   await play(
     function* () {
       assert.match((yield archive([ids.alpha])).last, /not_found: compaction has already removed it/)

@@ -9,5 +9,19 @@ export function argumentsOf({ argumentsJson }) {
   }
 }
 
+/** @param {unknown} value */
+const asText = (value) => (typeof value === 'string' ? value : undefined)
+
 /** @param {Record<string, unknown> | undefined} args */
-export const commandOf = (args) => (typeof args?.command === 'string' ? args.command : undefined)
+export const commandOf = (args) => asText(args?.command)
+
+/** @param {Record<string, unknown>} args */
+export const pathOf = (args) => asText(args.file_path ?? args.path)
+
+/** What a person would call the call by: its command, pattern, path or address. @param {Record<string, unknown>} args */
+export function subjectOf(args) {
+  const path = pathOf(args)
+  const place = path && Number(args.offset) > 1 ? `${path}:${args.offset}` : path
+  const named = [commandOf(args), asText(args.pattern), place, asText(args.url)].filter(Boolean)
+  return named.join(' ') || (asText(args.description) ?? asText(Object.values(args).find(asText)) ?? '')
+}

@@ -20,7 +20,7 @@ export function stillOpen(previous, resolved) {
 
 /** @param {string} id @param {any} submission @param {Checkpoint | undefined} previous @returns {Checkpoint} */
 export function buildCheckpoint(id, submission, previous) {
-  const open = stillOpen(previous, submission.resolvedIssues ?? [])
+  const open = stillOpen(previous, submission.resolvedIssues)
   /** @type {Issue[]} */
   const raised = submission.state.unresolved
     .filter((/** @type {Issue} */ issue) => !open.unresolved.some((earlier) => earlier.id === issue.id))

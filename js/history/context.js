@@ -13,6 +13,7 @@ export class Context {
   rewrittenFrom = Infinity
   /** @type {Map<number, Message>} */
   #bySeq = new Map()
+  #sentCount = 0
 
   /** @param {Placed} event @returns {Message} */
   append({ seq, tokens, logged }) {
@@ -38,6 +39,7 @@ export class Context {
       this.#bySeq.delete(message.seq)
       this.tokens -= message.tokens
     }
+    this.#sentCount -= removed.filter(({ index }) => index < this.#sentCount).length
     for (const message of removed) message.index = -1
     if (removed.length > 0) for (const [index, message] of this.messages.entries()) message.index = index
     this.#bySeq.set(seq, Object.assign(first, { seq, tokens, logged }))
@@ -46,11 +48,17 @@ export class Context {
     return replaced
   }
 
-  /** @param {number[]} indexes ascending @returns {number[]} the tokens from each position to the end */
-  tokensFrom(indexes) {
+  /** Notes that the provider has now seen, and cached, every message. */
+  markSent() {
+    this.#sentCount = this.messages.length
+    this.rewrittenFrom = Infinity
+  }
+
+  /** @param {number[]} indexes ascending @returns {number[]} the tokens from each position on that have been sent before */
+  sentTokensFrom(indexes) {
     const totals = new Array(indexes.length)
     let total = 0
-    let at = this.messages.length
+    let at = this.#sentCount
     for (let i = indexes.length - 1; i >= 0; i--) {
       while (at > indexes[i]) total += this.messages[--at].tokens
       totals[i] = total

@@ -1,6 +1,8 @@
 // One session's history: a pure, incremental fold of its log events and ledger records. Live sessions and
 // stored ones go through the same fold. It decides nothing; js/release/ does.
 import { digest } from '../engine/index.js'
+import { Activity } from './activity.js'
+import { argumentsOf } from './calls.js'
 import { Context } from './context.js'
 import {
   ARCHIVE_TOOL,
@@ -9,6 +11,7 @@ import {
   claimedId,
   DELIVERED_CHARS,
   ID_CHARS,
+  isAutomaticStub,
   withoutIdLine,
 } from './marks.js'
 import { foldArchive, foldCheckpoint } from './orders.js'
@@ -17,12 +20,17 @@ import { foldArchive, foldCheckpoint } from './orders.js'
 
 export class History {
   context = new Context()
+  activity = new Activity()
   /** Every result, in order of arrival. @type {T.Entry[]} */
   entries = []
   /** Results that wait to be released. @type {Map<T.Entry, T.Order>} */
   queue = new Map()
+  /** Those whose release has failed in this process, and is not tried again unasked. @type {Set<T.Entry>} */
+  unreleasable = new Set()
   /** The latest. @type {T.Checkpoint | undefined} */
   checkpoint
+  /** By result id, the id of the latest checkpoint that covered it. @type {Map<string, string>} */
+  coveredBy = new Map()
   /** Those that still stand in the context in full. @type {Map<T.Message, T.Reminder>} */
   reminders = new Map()
   /** @type {T.Reminder | undefined} */
@@ -35,6 +43,8 @@ export class History {
   requestsWithoutHits = 0
   /** Results in the context that carry an id line. */
   taggedCount = 0
+  /** The size of the results that the context holds as more than a stub. */
+  heldChars = 0
   /** Whether the event being folded was copied by a fork. */
   inheriting = false
   provider = ''
@@ -67,6 +77,11 @@ export class History {
     return entry.state === 'live' || entry.state === 'altered'
   }
 
+  /** In order of arrival. */
+  heldEntries() {
+    return this.entries.filter((entry) => this.holds(entry))
+  }
+
   /** @param {string} id @returns {T.Entry[]} identical results share an id */
   copiesOf(id) {
     return this.#byId.get(id) ?? []
@@ -75,6 +90,11 @@ export class History {
   /** @param {string} id */
   heldCopiesOf(id) {
     return this.copiesOf(id).filter((entry) => this.holds(entry))
+  }
+
+  /** The results of the latest requests. Those of the very latest have not been sent yet. @param {number} requests */
+  entriesOfLast(requests) {
+    return this.entries.slice(this.entries.findLastIndex(({ request }) => this.requests - request >= requests) + 1)
   }
 
   /** The shortest id that names no other text of this session. @param {string} hash a text's whole digest */
@@ -112,7 +132,7 @@ export class History {
         this.windowTokens = event.windowTokens ?? Infinity
         return []
       case 'nested':
-        return this.#receipt(event.tool, () => event.args, event.text)
+        return this.#receipt(event.tool, event.args, event.text)
       case 'response':
         return this.#responded(event)
       case 'result':
@@ -130,15 +150,15 @@ export class History {
   /** @param {T.ResponseEvent} event @returns {T.Happening[]} */
   #responded(event) {
     const { usage } = event
+    this.context.append(event)
+    this.context.markSent()
     if (usage) {
       const hits = usage.cacheReadTokens ?? 0
       const sent = usage.inputTokens + hits + (usage.cacheWriteTokens ?? 0)
-      this.#uncountedTokens = Math.max(0, sent - this.context.tokens)
+      this.#uncountedTokens = Math.max(0, sent + usage.outputTokens - this.context.tokens)
       this.requestsWithoutHits = hits > 0 ? 0 : this.requestsWithoutHits + 1
     }
     if (event.completed) this.requests++
-    this.context.append(event)
-    this.context.rewrittenFrom = Infinity
     return usage ? [{ type: 'usage', usage }] : []
   }
 
@@ -174,10 +194,12 @@ export class History {
       saved,
       textOnly: event.textOnly,
       binary: text.includes('\0'),
-      failed: event.failed,
+      failed: event.failed && !event.running,
       spilled: event.spilled || (event.clipped && !saved),
       inherited: this.inheriting,
       status: event.status,
+      files: [],
+      superseded: false,
       state: 'live',
       message: this.context.append(event),
       record,
@@ -187,13 +209,16 @@ export class History {
     if (this.#byId.has(id)) this.copiesOf(id).push(entry)
     else this.#byId.set(id, [entry])
     if (tagged) this.taggedCount++
-    return [{ type: 'result', entry }, ...this.#receipt(tool, () => JSON.parse(argumentsJson), text)]
+    this.heldChars += entry.chars
+    const args = argumentsOf(entry)
+    this.activity.add(entry, args)
+    return [{ type: 'result', entry }, ...this.#receipt(tool, args, text)]
   }
 
-  /** @param {string} tool @param {() => any} readArgs safe only once the receipt shows they were valid @param {string} text */
-  #receipt(tool, readArgs, text) {
-    if (tool === ARCHIVE_TOOL) return foldArchive(this, readArgs, text)
-    if (tool === CHECKPOINT_TOOL) return foldCheckpoint(this, readArgs, text)
+  /** @param {string} tool @param {any} args valid only if the receipt says so @param {string} text */
+  #receipt(tool, args, text) {
+    if (tool === ARCHIVE_TOOL) return foldArchive(this, args, text)
+    if (tool === CHECKPOINT_TOOL) return foldCheckpoint(this, args, text)
     return []
   }
 
@@ -214,11 +239,12 @@ export class History {
     const savedChars = entry.currentChars - text.length
     entry.currentChars = text.length
     if (!this.holds(entry)) return []
-    const checkpoint = this.queue.get(entry)?.checkpoint?.id
+    this.heldChars -= savedChars
+    const checkpoint = this.coveredBy.get(entry.id)
     const released = { type: /** @type {const} */ ('released'), entry, savedChars, stubChars: text.length }
     if (text.startsWith(archiveStubOpening(entry.id))) {
       this.#leave(entry, 'released')
-      return [{ ...released, by: 'archive' }]
+      return [{ ...released, by: isAutomaticStub(text) ? 'auto' : 'archive' }]
     }
     if (checkpoint && text.includes(checkpoint)) {
       this.#leave(entry, 'released')
@@ -232,6 +258,7 @@ export class History {
   #leave(entry, state) {
     if (!this.holds(entry)) return
     if (entry.tagged) this.taggedCount--
+    this.heldChars -= entry.currentChars
     entry.state = state
     this.queue.delete(entry)
   }

@@ -20,6 +20,9 @@ export const idLine = (id) => `[#${id}]\n`
  */
 const idLineOffset = (text) => /^<path>[^\n]*<\/path>\n<type>file<\/type>\n<content>\n/.exec(text)?.[0].length ?? 0
 
+/** @param {string} text */
+export const withoutEnvelope = (text) => text.slice(idLineOffset(text))
+
 /** @param {string} id @param {string} text */
 export function withIdLine(id, text) {
   const at = idLineOffset(text)
@@ -28,7 +31,7 @@ export function withIdLine(id, text) {
 /** @param {string} id @param {string} text */
 export const withoutIdLine = (id, text) => text.replace(idLine(id), '')
 /** @param {string} text @returns {string | undefined} the id that its id line claims */
-export const claimedId = (text) => /^\[#([0-9a-f]{8,64})\]\n/.exec(text.slice(idLineOffset(text)))?.[1]
+export const claimedId = (text) => /^\[#([0-9a-f]{8,64})\]\n/.exec(withoutEnvelope(text))?.[1]
 
 /** An id as the model may spell it: bare, `#id`, `[#id]`, or a number where it is all digits. @param {unknown} value @returns {string | undefined} */
 export const parseId = (value) =>
@@ -36,6 +39,10 @@ export const parseId = (value) =>
 
 /** @param {string} id */
 export const archiveStubOpening = (id) => `[archived #${id} · `
+/** Closes the one line of a stub that the model did not ask for. */
+export const AUTOMATIC_STUB_CLOSING = '; context_recall returns it]'
+/** @param {string} stub */
+export const isAutomaticStub = (stub) => stub.split('\n', 1)[0].endsWith(AUTOMATIC_STUB_CLOSING)
 
 /** @param {string} id @param {string} status @param {string} [detail] */
 export const statusLine = (id, status, detail) => `#${id} ${status}${detail ? `: ${detail}` : ''}`

@@ -1,10 +1,12 @@
 // What the model has asked for, read from its logged calls to our two tools and their receipts. The log is the
 // only state, so a restart, a fork or a killed host finds the same queue and the same checkpoints.
+import { RECENT_REQUESTS } from './activity.js'
 import { buildCheckpoint } from './checkpoints.js'
 import { parseAccepted, parseId, parseRejection, parseStatuses } from './marks.js'
+import { readSubmission } from './submission.js'
 
 /** @import { History } from './index.js' */
-/** @import { Happening, Kind, Order } from './types.js' */
+/** @import { Entry, Happening, Kind, Order } from './types.js' */
 
 /** @param {any} args of a `context_archive` call @param {number} request @returns {Order} */
 export const archiveOrder = (args, request) => ({
@@ -15,11 +17,26 @@ export const archiveOrder = (args, request) => ({
 })
 
 /**
- * Every copy of each queued id: which of them are protected is judged at release.
- * @param {History} history @param {{ id: string, status: string }[]} statuses
+ * The copy of a file's text that an order leaves alone: the model names the stale read, and cannot tell it from the one
+ * that it has just made, since both have one id. A call that sets `keep_turns` has said itself what is recent.
+ * @param {History} history @param {string} id @param {Pick<Order, 'request' | 'keepTurns'>} order
  */
-const queuedEntries = (history, statuses) =>
-  statuses.flatMap(({ id, status }) => (status === 'queued' ? history.heldCopiesOf(id) : []))
+export function freshCopyOf(history, id, { request, keepTurns }) {
+  const copies = history.heldCopiesOf(id)
+  const latest = copies[copies.length - 1]
+  if (copies.length < 2 || latest.files.length === 0 || keepTurns !== undefined) return undefined
+  return request - history.activity.lastUseOf(latest) < RECENT_REQUESTS ? latest : undefined
+}
+
+/** The copies that an order means; which of them are protected is judged at release. @type {(...args: Parameters<typeof freshCopyOf>) => Entry[]} */
+export function orderedCopiesOf(history, id, order) {
+  const fresh = freshCopyOf(history, id, order)
+  return history.heldCopiesOf(id).filter((entry) => entry !== fresh)
+}
+
+/** @param {History} history @param {{ id: string, status: string }[]} statuses @param {Order} order */
+const queuedEntries = (history, statuses, order) =>
+  statuses.flatMap(({ id, status }) => (status === 'queued' ? orderedCopiesOf(history, id, order) : []))
 
 /**
  * Notes an attempt to release, for the reminder's pacing.
@@ -37,29 +54,30 @@ function attempted(history, kind, faults) {
   return [{ type: 'answered', kind }]
 }
 
-/** @param {History} history @param {() => any} readArgs @param {string} receipt @returns {Happening[]} */
-export function foldArchive(history, readArgs, receipt) {
+/** @param {History} history @param {any} args @param {string} receipt @returns {Happening[]} */
+export function foldArchive(history, args, receipt) {
   const statuses = parseStatuses(receipt)
   if (statuses.length === 0) return []
-  const order = archiveOrder(readArgs(), history.requests)
-  for (const entry of queuedEntries(history, statuses)) history.queue.set(entry, order)
+  const order = archiveOrder(args, history.requests)
+  for (const entry of queuedEntries(history, statuses, order)) history.queue.set(entry, order)
   const accepted = statuses.some(({ status }) => status === 'archived' || status === 'queued')
   return attempted(history, 'archive', accepted ? undefined : statuses.map(({ status }) => status))
 }
 
-/** @param {History} history @param {() => any} readArgs @param {string} receipt @returns {Happening[]} */
-export function foldCheckpoint(history, readArgs, receipt) {
+/** @param {History} history @param {any} args @param {string} receipt @returns {Happening[]} */
+export function foldCheckpoint(history, args, receipt) {
   const faults = parseRejection(receipt)
   if (faults) return [{ type: 'checkpoint', valid: false }, ...attempted(history, 'checkpoint', faults)]
   const id = parseAccepted(receipt)
   if (!id) return []
-  const args = readArgs()
-  const checkpoint = buildCheckpoint(id, args, history.checkpoint)
+  const submission = readSubmission(args, null)
+  const checkpoint = buildCheckpoint(id, submission, history.checkpoint)
   history.checkpoint = checkpoint
-  const conclusions = new Map(args.covered.map((/** @type {any} */ item) => [parseId(item.ref), item.conclusion]))
+  const conclusions = new Map(submission.covered.map((/** @type {any} */ item) => [parseId(item.ref), item.conclusion]))
   const order = { request: history.requests, now: args.now === true, checkpoint, inherited: history.inheriting }
-  for (const entry of queuedEntries(history, parseStatuses(receipt))) {
+  for (const entry of queuedEntries(history, parseStatuses(receipt), order)) {
     history.queue.set(entry, order)
+    history.coveredBy.set(entry.id, id)
     checkpoint.covered.set(entry, conclusions.get(entry.id))
   }
   // Done here, not at release, so that the next checkpoint cannot revive an order that this one withdrew.

@@ -17,6 +17,7 @@
  * @property {boolean} textOnly
  * @property {string} status the host's trailing marker lines
  * @property {boolean} failed an error, or a run that did not end well
+ * @property {boolean} [running] it is in doubt only because it has not ended
  * @property {boolean} spilled the host kept part of it elsewhere
  * @property {boolean} clipped the shell kept only a stream's tail
  */
@@ -54,19 +55,22 @@
  * @property {boolean} saved its id names an untrimmed original, not `body`
  * @property {boolean} textOnly
  * @property {boolean} binary it holds a NUL
- * @property {boolean} failed
+ * @property {boolean} failed an error, or a run that ended badly
  * @property {boolean} spilled someone else holds part of it
  * @property {boolean} inherited copied by a fork
  * @property {string} status
+ * @property {string[]} files the names of those that its call mentions
+ * @property {boolean} superseded its lines have been read or written, or its command run, again since
  * @property {'live' | 'altered' | 'released' | 'removed'} state altered and removed are others' doing
  * @property {Message} message
  * @property {any} record its ledger record, if trimming or tagging changed it
  */
 
 /**
- * @typedef {object} Order what the model asked to be done with one result
+ * @typedef {object} Order what is to be done with one result
  * @property {number} request when it asked
  * @property {boolean} now
+ * @property {boolean} [auto] our own choice, not the model's
  * @property {number} [keepTurns]
  * @property {string} [note]
  * @property {Checkpoint} [checkpoint] absent for an archive
@@ -90,7 +94,7 @@
  * What one event changed, for statistics.
  * @typedef {{ type: 'result', entry: Entry }
  *   | { type: 'usage', usage: Usage }
- *   | { type: 'released', entry: Entry, by: Kind, savedChars: number, stubChars: number, checkpoint?: string }
+ *   | { type: 'released', entry: Entry, by: Kind | 'auto', savedChars: number, stubChars: number, checkpoint?: string }
  *   | { type: 'checkpoint', valid: boolean }
  *   | { type: 'reminder', kind: Kind }
  *   | { type: 'answered', kind: Kind }} Happening

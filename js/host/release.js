@@ -6,9 +6,10 @@ import { runCheckpoint } from '../release/checkpoint.js'
 import { dueReminder } from '../release/reminder.js'
 import { ARCHIVE, CHECKPOINT } from '../release/schemas.js'
 import { TEXT_OUTPUT } from './blocks.js'
+import { compactionLimit, tokensOverLimit } from './compaction.js'
 import { reminderMessage, replaceResult, retireReminder, whyReadOnly } from './edits.js'
 
-/** @import { Desk } from '../release/batch.js' */
+/** @import { LiveSession } from '../release/batch.js' */
 /** @import { Runtime } from './plugin.js' */
 
 const TOOLS = /** @type {const} */ ([
@@ -47,21 +48,22 @@ export async function recallReleased(runtime, session, id) {
   return body
 }
 
-/** @param {any} ctx @param {Runtime} runtime @param {any} agent @returns {Promise<Desk>} */
-async function deskOf(ctx, runtime, agent) {
+/** @param {any} ctx @param {Runtime} runtime @param {any} agent @returns {Promise<LiveSession>} */
+async function liveSessionOf(ctx, runtime, agent) {
   const { session } = agent
   const { id, history, ledger } = await runtime.sessions.of(session)
-  const live = runtime.settings()
+  const settings = runtime.settings()
   // Whatever pith.json says, a feature is off for an agent that was not given its tool.
   const offered = (/** @type {{ name: string }} */ { name }) => ctx.tools.get(name, agent) !== undefined
   return {
-    sessionId: id,
+    id,
     history,
     settings: {
-      ...live,
-      archive: { ...live.archive, enabled: live.archive.enabled && offered(ARCHIVE) },
-      checkpoint: { ...live.checkpoint, enabled: live.checkpoint.enabled && offered(CHECKPOINT) },
+      ...settings,
+      archive: { ...settings.archive, enabled: settings.archive.enabled && offered(ARCHIVE) },
+      checkpoint: { ...settings.checkpoint, enabled: settings.checkpoint.enabled && offered(CHECKPOINT) },
     },
+    limitTokens: compactionLimit(ctx, agent, history),
     directory: () => runtime.sessions.archiveDirectory(session.header),
     original: async (entry) =>
       entry.saved
@@ -88,10 +90,10 @@ function registerTool(ctx, runtime, { kind, schema, run }) {
       const session = exec.agent?.session
       if (!session) return 'There is no session here, so there is nothing to release.'
       try {
-        const desk = await deskOf(ctx, runtime, exec.agent)
-        const off = !desk.settings.enabled || !desk.settings[kind].enabled
+        const live = await liveSessionOf(ctx, runtime, exec.agent)
+        const off = !live.settings.enabled || !live.settings[kind].enabled
         const refusal = off ? `${schema.name} is switched off` : whyReadOnly(session)
-        return refusal ? `Nothing can be released: ${refusal}. Carry on without it.` : await run(desk, args ?? {})
+        return refusal ? `Nothing can be released: ${refusal}. Carry on without it.` : await run(live, args ?? {})
       } catch (error) {
         runtime.diagnostics.fault(kind, error)
         return `${schema.name} failed (${error}). Nothing is lost; carry on without it.`
@@ -114,21 +116,29 @@ export function mountRelease(ctx, runtime) {
   if (tools.length === 0) return
   for (const tool of tools) registerTool(ctx, runtime, tool)
 
-  ctx.on('agent/pre-step', async (/** @type {any} */ step, /** @type {() => Promise<any>} */ next) => {
-    // Awaited first, so that the host's own pruning and compaction are behind us.
+  /** A throw would end the turn. @template T @param {() => Promise<T>} work */
+  const guarded = (work) => work().catch((error) => void runtime.diagnostics.fault('release', error))
+
+  /** @param {any} step @param {() => Promise<any>} next the host's pruning and compaction are among what it runs */
+  async function beforeRequest(step, next) {
+    const { agent, signal } = step
+    const live = await guarded(async () => {
+      if (signal?.aborted || whyReadOnly(agent.session)) return undefined
+      const live = await liveSessionOf(ctx, runtime, agent)
+      if (!live.settings.enabled) return undefined
+      const usedTokens = tokensOverLimit(ctx, agent.session, live)
+      if (usedTokens) await releaseDue(live, { usedTokens })
+      return live
+    })
     const decision = await next()
-    try {
-      const { session } = step.agent
-      if (!makesRequest(step, decision) || whyReadOnly(session)) return decision
-      const desk = await deskOf(ctx, runtime, step.agent)
-      if (!desk.settings.enabled) return decision
-      await releaseDue(desk)
-      retireSpentReminders(desk)
-      const reminder = dueReminder(desk.history, desk.settings)
-      return reminder ? { ...decision, messages: [...decision.messages, reminderMessage(session, reminder)] } : decision
-    } catch (error) {
-      runtime.diagnostics.fault('release', error)
-      return decision
-    }
-  })
+    const reminded = await guarded(async () => {
+      if (!live || !makesRequest(step, decision)) return undefined
+      await releaseDue(live)
+      retireSpentReminders(live)
+      const reminder = dueReminder(live.history, live.settings)
+      return reminder && { ...decision, messages: [...decision.messages, reminderMessage(agent.session, reminder)] }
+    })
+    return reminded ?? decision
+  }
+  ctx.on('agent/pre-step', beforeRequest, { prepend: true })
 }

@@ -1,4 +1,4 @@
-// Checks a call's arguments against the schema that the model was shown, since the host checks none.
+// Checks a call's arguments against a schema, since the host checks none.
 import { isRecord } from '../config/index.js'
 import { preview } from './stubs.js'
 
@@ -12,7 +12,6 @@ const TYPES = {
   string: ['text that is not blank', (value) => typeof value === 'string' && value.trim() !== ''],
   integer: ['a whole number, 0 or more', (value) => Number.isSafeInteger(value) && value >= 0],
   boolean: ['true or false', (value) => typeof value === 'boolean'],
-  null: ['null', (value) => value === null],
   array: ['a list', Array.isArray],
   object: ['an object', isRecord],
 }
@@ -22,7 +21,6 @@ export const shown = (value) => preview(JSON.stringify(value) ?? 'nothing')
 
 /** @param {Schema} schema @returns {string} */
 function expected(schema) {
-  if (schema.oneOf) return schema.oneOf.map(expected).join(', or ')
   if ('const' in schema) return String(schema.const)
   if (schema.properties) return `an object { ${Object.keys(schema.properties).join(', ')} }`
   if (schema.items?.type) return `a list, each item ${expected(schema.items)}`
@@ -31,7 +29,6 @@ function expected(schema) {
 
 /** @param {Schema} schema @param {unknown} value @returns {boolean} */
 function hasType(schema, value) {
-  if (schema.oneOf) return schema.oneOf.some((/** @type {Schema} */ choice) => hasType(choice, value))
   return 'const' in schema ? value === schema.const : TYPES[schema.type ?? ''][1](value)
 }
 

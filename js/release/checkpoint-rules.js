@@ -9,7 +9,7 @@ import { MIN_QUOTE_CHARS } from './schemas.js'
 
 /** @import { History } from '../history/index.js' */
 /** @import { Problem } from './arguments.js' */
-/** @import { Desk } from './batch.js' */
+/** @import { LiveSession } from './batch.js' */
 
 const MIN_DISTINCT_QUOTE_CHARS = 4
 
@@ -29,15 +29,24 @@ function* unknownRef(history, ref, path) {
 function* citations(history, items, required) {
   for (const { item, path } of items) {
     if (!Array.isArray(item.refs)) continue
-    if (required && item.refs.length === 0) yield { path: `${path}.refs`, hint: 'cite at least one result id' }
+    if (required && item.refs.length === 0)
+      yield { path: `${path}.refs`, hint: 'cite at least one result id; a guess belongs in state.hypotheses' }
     for (const [i, ref] of item.refs.entries()) yield* unknownRef(history, ref, `${path}.refs[${i}]`)
   }
 }
 
+/** A quote is written from memory of a numbered, indented page. @param {string} text */
+const bare = (text) =>
+  text
+    .replace(/^\d+: /gm, '')
+    .replace(/\s+/g, ' ')
+    .trim()
+
 /** @param {string} quote @param {{ body: string }[]} copies */
 function quoteHint(quote, copies) {
   if (quote.trim().length < MIN_QUOTE_CHARS) return `quote at least ${MIN_QUOTE_CHARS} characters`
-  if (!copies.some(({ body }) => body.includes(quote))) return 'it is not in that result; copy part of one line exactly'
+  if (!copies.some(({ body }) => body.includes(quote) || bare(body).includes(bare(quote))))
+    return 'it is not in that result; copy part of one line exactly'
   const distinct = new Set(quote.match(/[\p{L}\p{N}]/gu))
   if (distinct.size < MIN_DISTINCT_QUOTE_CHARS) return 'it is only padding; quote words that bear out the conclusion'
 }
@@ -87,7 +96,7 @@ function keptIds(history, { state, retain, resolvedIssues }) {
   return kept
 }
 
-/** @param {Desk} desk @param {any} submission @returns {Generator<Problem>} */
+/** @param {LiveSession} session @param {any} submission @returns {Generator<Problem>} */
 function* coverage({ history, settings }, submission) {
   if (submission.covered?.length === 0) yield { path: 'covered', hint: 'cover at least one result' }
   const kept = keptIds(history, submission)
@@ -105,14 +114,14 @@ function* coverage({ history, settings }, submission) {
   }
 }
 
-/** @param {Desk} desk @param {Record<string, any>} submission @returns {Generator<Problem>} */
-export function* ruleProblems(desk, submission) {
-  const { history } = desk
+/** @param {LiveSession} session @param {Record<string, any>} submission @returns {Generator<Problem>} */
+export function* ruleProblems(session, submission) {
+  const { history } = session
   const { state, retain, resolvedIssues } = submission
   yield* succession(history, submission)
   yield* citations(history, itemsOf(state?.findings, 'state.findings'), true)
   yield* citations(history, itemsOf(state?.unresolved, 'state.unresolved'), false)
   yield* citations(history, itemsOf(resolvedIssues, 'resolvedIssues'), true)
   for (const { item, path } of itemsOf(retain, 'retain')) yield* unknownRef(history, item.ref, `${path}.ref`)
-  yield* coverage(desk, submission)
+  yield* coverage(session, submission)
 }

@@ -3,21 +3,23 @@ import { isRecord } from '../config/index.js'
 import { digest } from '../engine/index.js'
 import { buildCheckpoint, stillOpen } from '../history/checkpoints.js'
 import { acceptedLine, parseId, rejection, statusLine } from '../history/marks.js'
+import { orderedCopiesOf } from '../history/orders.js'
+import { readSubmission } from '../history/submission.js'
 import { shapeProblems } from './arguments.js'
+import { guideLines } from './checkpoint-guide.js'
 import { ruleProblems } from './checkpoint-rules.js'
-import { checkpointRefusal } from './protections.js'
-import { planRelease, waitingLine } from './queue.js'
-import { CHECKPOINT_FORM, SUBMISSION } from './schemas.js'
-import { netSavedChars, preview, savedChars } from './stubs.js'
+import { checkpointRefusal, sourcesOf } from './protections.js'
+import { planRelease, queuedDetail, waitingLines } from './queue.js'
+import { CHECKPOINT, SUBMISSION } from './schemas.js'
+import { listed, netSavedChars, savedChars } from './stubs.js'
 
 /** @import { History } from '../history/index.js' */
 /** @import { Checkpoint, Entry } from '../history/types.js' */
-/** @import { Desk } from './batch.js' */
+/** @import { LiveSession } from './batch.js' */
 
 const PAGE_ITEMS = 40
-const SUBMITTED = { ...CHECKPOINT_FORM, required: Object.keys(SUBMISSION) }
-const FORM =
-  'To submit: {"state":{"subgoal":"…","nextStep":"…","changes":"…","validation":"…","constraints":["…"],"hypotheses":["…"],"findings":[{"text":"…","refs":["ID"]}],"unresolved":[{"id":"a-name","text":"…","refs":["ID"]}]},"covered":[{"ref":"ID","conclusion":"…","evidenceQuote":"16+ characters copied from it","noLongerDirectlyNeeded":true}],"retain":[{"ref":"ID","reason":"…"}],"previousCheckpoint":null}'
+/** Most results are skipped, and the first page is what the model pays for. */
+const SKIPPED_ON_FIRST_PAGE = 8
 
 /** @param {History} history @param {Checkpoint} checkpoint */
 function describePrevious(history, { id, state, retained, covered }) {
@@ -28,61 +30,59 @@ function describePrevious(history, { id, state, retained, covered }) {
   return `previousCheckpoint: "${id}" ${JSON.stringify({ state, retained: [...retained], covered: items })}`
 }
 
-/** Candidates first, oldest first; then the others, newest first. @param {Desk} desk @param {number} offset */
+/** Candidates first, oldest first; then the others, newest first and small ones last. @param {LiveSession} session @param {number} offset */
 function inspect({ history, settings }, offset) {
-  const rows = history.entries
-    .filter((entry) => history.holds(entry))
-    .map((entry) => ({
-      entry,
-      skipped: history.queue.has(entry)
-        ? 'already queued'
-        : checkpointRefusal(entry, history.requests, settings.checkpoint),
-    }))
+  // The model will submit in its next request.
+  const request = history.requests + 1
+  const held = history.heldEntries()
+  const sources = sourcesOf(held, history)
+  const rows = held.map((entry) => ({
+    entry,
+    skipped: history.queue.has(entry) ? 'already queued' : checkpointRefusal(entry, request, settings.checkpoint),
+  }))
   const candidates = rows.filter(({ skipped }) => !skipped)
-  const page = [...candidates, ...rows.filter(({ skipped }) => skipped).reverse()].slice(offset, offset + PAGE_ITEMS)
-  const next = offset + PAGE_ITEMS
+  const next = offset > 0 ? offset + PAGE_ITEMS : Math.min(PAGE_ITEMS, candidates.length + SKIPPED_ON_FIRST_PAGE)
+  /** @param {{ entry: Entry }} row */
+  const isMinor = ({ entry }) => Number(!entry.failed && entry.chars < settings.checkpoint.thresholdChars)
+  const others = rows.filter(({ skipped }) => skipped).reverse()
+  const page = [...candidates, ...others.sort((a, b) => isMinor(a) - isMinor(b))].slice(offset, next)
   return [
     `${candidates.length} candidates; ${rows.length - candidates.length} skipped, which can still be cited or retained.`,
-    ...page.map(({ entry: { id, tool, argumentsJson, currentChars }, skipped }) => {
-      const call = `${tool} ${preview(argumentsJson)}`
-      return `#${id} · ${call} · ${currentChars} chars${skipped ? ` · skipped: ${skipped}` : ''}`
-    }),
+    ...page.map(({ entry, skipped }) => listed(entry, sources) + (skipped ? ` · skipped: ${skipped}` : '')),
     ...(next < rows.length ? [`More: {"offset":${next}}`] : []),
-    history.checkpoint && offset === 0
-      ? describePrevious(history, history.checkpoint)
-      : `previousCheckpoint: ${JSON.stringify(history.checkpoint?.id ?? null)}`,
-    FORM,
+    ...(offset === 0 && history.checkpoint ? [describePrevious(history, history.checkpoint)] : []),
+    ...(offset === 0 ? guideLines(history, settings.checkpoint) : []),
   ].join('\n')
 }
 
-/** One problem a field, the shape's first. @param {Desk} desk @param {any} args */
-function problemsOf(desk, args) {
-  const problems = shapeProblems(SUBMITTED, args)
+/** One problem a field, the shape's first. @param {LiveSession} session @param {any} submission */
+function problemsOf(session, submission) {
+  const problems = shapeProblems(SUBMISSION, submission)
   if (problems.some(({ oversized }) => oversized)) return problems
   const paths = new Set(problems.map(({ path }) => path))
-  return [...problems, ...[...ruleProblems(desk, args)].filter(({ path }) => !paths.has(path))]
+  return [...problems, ...[...ruleProblems(session, submission)].filter(({ path }) => !paths.has(path))]
 }
 
 /**
  * The results to release. Small ones at the front would move the first edit, and so the lost cache, further
  * back for next to nothing, so they stay.
- * @param {Desk} desk @param {any} submission @param {Checkpoint} checkpoint
+ * @param {LiveSession} session @param {any} submission @param {Checkpoint} checkpoint
  */
 function select({ history, settings }, submission, checkpoint) {
   for (const { ref, conclusion } of submission.covered) {
-    for (const entry of history.copiesOf(parseId(ref) ?? '')) {
+    for (const entry of orderedCopiesOf(history, parseId(ref) ?? '', { request: history.requests })) {
       if (!checkpointRefusal(entry, history.requests, settings.checkpoint)) checkpoint.covered.set(entry, conclusion)
     }
   }
   const entries = [...checkpoint.covered.keys()].sort((a, b) => a.seq - b.seq)
-  const savings = entries.map((entry) => savedChars(entry, checkpoint, settings.checkpoint))
+  const savings = entries.map((entry) => savedChars(entry, { checkpoint }, settings.checkpoint))
   const first = savings.findIndex((chars) => chars >= settings.checkpoint.minTailContributionChars)
   return first === -1 ? [] : entries.filter((_, i) => i >= first && savings[i] > 0)
 }
 
 /** What the model left out that still binds it. @param {Checkpoint | undefined} previous @param {any} submission */
 function carriedLines(previous, { state, resolvedIssues }) {
-  const { constraints, unresolved } = stillOpen(previous, resolvedIssues ?? [])
+  const { constraints, unresolved } = stillOpen(previous, resolvedIssues)
   const restated = new Set([...state.constraints, ...state.unresolved.map((/** @type {any} */ issue) => issue.id)])
   return [
     ...constraints
@@ -94,13 +94,14 @@ function carriedLines(previous, { state, resolvedIssues }) {
   ]
 }
 
-/** @param {Desk} desk @param {any} args */
-function submit(desk, args) {
-  const { history, settings } = desk
-  const problems = problemsOf(desk, args)
-  if (problems.length > 0) return `${rejection(problems)}\n${FORM}`
-  const checkpoint = buildCheckpoint(`cp-${digest(JSON.stringify(args)).slice(0, 8)}`, args, history.checkpoint)
-  const entries = select(desk, args, checkpoint)
+/** @param {LiveSession} session @param {any} args */
+function submit(session, args) {
+  const { history, settings } = session
+  const submission = readSubmission(args, history.checkpoint?.id ?? null)
+  const problems = problemsOf(session, submission)
+  if (problems.length > 0) return [rejection(problems), ...guideLines(history, settings.checkpoint)].join('\n')
+  const checkpoint = buildCheckpoint(`cp-${digest(JSON.stringify(args)).slice(0, 8)}`, submission, history.checkpoint)
+  const entries = select(session, submission, checkpoint)
   const net = netSavedChars(entries, checkpoint, settings.checkpoint)
   const { minNetReductionChars } = settings.checkpoint
   if (net < minNetReductionChars) {
@@ -108,24 +109,30 @@ function submit(desk, args) {
     return rejection([{ path: 'covered', hint }])
   }
   const order = { request: history.requests, now: args.now === true, checkpoint }
-  const { waiting, paybackRequests } = planRelease(history, settings, new Map(entries.map((entry) => [entry, order])))
+  const asked = new Map(entries.map((entry) => [entry, order]))
+  const plan = planRelease(history, settings, { asked, limitTokens: session.limitTokens })
   const queued = new Set(entries.map(({ id }) => id))
   const ids = new Set([...checkpoint.covered.keys()].map(({ id }) => id))
+  const isAllDue = plan.batch?.items.filter((item) => item.order === order).length === entries.length
   return [
     `${acceptedLine(checkpoint.id)} Net saving: ${net} characters.`,
     ...[...ids].map((id) =>
-      queued.has(id) ? statusLine(id, 'queued') : statusLine(id, 'left_in_place', 'it saves too little'),
+      queued.has(id)
+        ? statusLine(id, 'queued', queuedDetail(plan, id))
+        : statusLine(id, 'left_in_place', 'it saves too little'),
     ),
-    waiting.some((item) => item.order === order)
-      ? waitingLine(paybackRequests)
-      : 'They are due for release before your next request.',
-    ...carriedLines(history.checkpoint, args),
+    ...(isAllDue ? ['They are due for release before your next request.'] : waitingLines(plan, order)),
+    ...carriedLines(history.checkpoint, submission),
   ].join('\n')
 }
 
-/** @param {Desk} desk @param {any} args @returns {string} */
-export function runCheckpoint(desk, args) {
-  if (isRecord(args) && Object.keys(SUBMISSION).some((name) => (args[name] ?? null) !== null)) return submit(desk, args)
-  const problems = shapeProblems(CHECKPOINT_FORM, args)
-  return problems.length > 0 ? rejection(problems) : inspect(desk, args.offset ?? 0)
+/** Models fill the fields that they do not mean with null, "", [] or {}. @param {unknown} value */
+const isFilled = (value) => (typeof value === 'object' ? Object.keys(value ?? {}).length > 0 : Boolean(value))
+
+/** @param {LiveSession} session @param {any} args @returns {string} */
+export function runCheckpoint(session, args) {
+  const { offset, now, previousCheckpoint, ...submitted } = args
+  if (isRecord(args) && Object.values(submitted).some(isFilled)) return submit(session, args)
+  const problems = shapeProblems(CHECKPOINT.parameters, isRecord(args) ? { offset } : args)
+  return problems.length > 0 ? rejection(problems) : inspect(session, offset ?? 0)
 }

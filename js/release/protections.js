@@ -43,7 +43,7 @@ export function checkpointRefusal(entry, request, settings, beforeFork = false) 
   if (entry.state === 'removed') return 'removed by compaction'
   if (entry.state === 'altered') return 'changed since it arrived'
   if (!entry.textOnly || entry.binary) return 'not plain text'
-  if (entry.failed) return 'an error or a failed run'
+  if (entry.failed && !entry.superseded) return 'an error or a failed run that has not been run again'
   if (entry.chars < settings.thresholdChars) return 'too small'
   if (entry.tool === '') return 'without a known call'
   if (PROTECTED_TOOLS.has(entry.tool) || settings.excludeTools.includes(entry.tool)) return 'from a protected tool'
@@ -53,17 +53,16 @@ export function checkpointRefusal(entry, request, settings, beforeFork = false) 
 }
 
 /**
- * What is worth offering for an archive.
- * @param {History} history @param {number} request @param {{ keepTurns: number, minChars: number }} settings
+ * The earlier results whose lines these left out, and theirs in turn.
+ * @param {Entry[]} entries @param {History} history
  */
-export const archiveCandidates = (history, request, { keepTurns, minChars }) =>
-  history.entries.filter(
-    (entry) =>
-      entry.currentChars >= minChars &&
-      !archiveRefusal(entry, history, request, keepTurns) &&
-      !history.queue.has(entry),
-  )
-
-/** @param {History} history @param {number} request @param {Settings['checkpoint']} settings */
-export const checkpointCandidates = (history, request, settings) =>
-  history.entries.filter((entry) => !checkpointRefusal(entry, request, settings) && !history.queue.has(entry))
+export function sourcesOf(entries, history) {
+  /** @param {Entry} entry @returns {Entry[]} */
+  const directly = ({ record, seq }) =>
+    record?.sources?.flatMap((/** @type {string} */ id) => history.heldCopiesOf(id).filter((copy) => copy.seq < seq)) ??
+    []
+  const sources = new Set(entries.flatMap(directly))
+  // A set's iterator also visits what is added meanwhile.
+  for (const source of sources) for (const earlier of directly(source)) sources.add(earlier)
+  return sources
+}

@@ -1,24 +1,23 @@
 // The one reminder: whether asking the model to release results would pay, and the words for it.
 import { CHARS_PER_TOKEN } from '../history/context.js'
 import { ARCHIVE_TOOL, CHECKPOINT_TOOL } from '../history/marks.js'
-import { requestsToPayBack } from './payback.js'
-import { archiveCandidates, checkpointCandidates } from './protections.js'
-import { cutsOf, hasNoCache } from './queue.js'
+import { deadestFirst, idleResults, RECENT_MESSAGES } from './idle.js'
+import { cutsOf, hasNoCache, horizonOf, requestsToPayBack } from './payback.js'
+import { checkpointRefusal } from './protections.js'
 import { MAX_IDS } from './schemas.js'
-import { ARCHIVE_STUB_CHARS } from './stubs.js'
+import { listed, savedChars } from './stubs.js'
 
 /** @import { Settings } from '../config/index.js' */
 /** @import { History } from '../history/index.js' */
 /** @import { Entry, Kind } from '../history/types.js' */
 
 const MAX_BACKOFF = 8
-/** No more than the model can be expected to go through in one answer. */
-const MAX_NAMED = 3 * MAX_IDS
 const OUTPUT_TO_MISS_PRICE = 4
-/** The reminder and the receipt. */
-const EXCHANGE_TOKENS = 200
-/** What the model writes in answer, in tokens: once, and for each result. */
-const WRITING = { archive: { base: 40, each: 8 }, checkpoint: { base: 250, each: 60 } }
+/** In tokens, once and for each result: what the model writes in answer, and what the reminder and the receipts add. */
+const EXCHANGE = {
+  archive: { written: { base: 40, each: 8 }, read: { base: 100, each: 35 } },
+  checkpoint: { written: { base: 250, each: 60 }, read: { base: 500, each: 60 } },
+}
 
 /** @param {Entry[]} entries */
 const charsOf = (entries) => entries.reduce((sum, entry) => sum + entry.currentChars, 0)
@@ -41,65 +40,57 @@ function hasNews({ lastReminder }, candidates) {
 
 /**
  * The longest run of the latest candidates whose release pays for the cache, the request and the writing.
- * @param {History} history @param {Settings} settings @param {Kind} kind @param {Entry[]} candidates
+ * @param {History} history @param {Settings} settings @param {Entry[]} entries in order of arrival
  */
-function worthReleasing(history, { release, checkpoint }, kind, candidates) {
+function worthReleasing(history, { release, archive, checkpoint }, entries) {
   const price = hasNoCache(history) ? 1 : release.missToHitPrice
-  const leastTokens = kind === 'checkpoint' ? checkpoint.minNetReductionChars / CHARS_PER_TOKEN : 0
-  const entries = candidates.slice(-MAX_NAMED)
-  const cuts = cutsOf(history, entries, (entry) => entry.currentChars - ARCHIVE_STUB_CHARS)
+  const leastTokens = archive.enabled ? 0 : checkpoint.minNetReductionChars / CHARS_PER_TOKEN
+  const { written, read } = EXCHANGE[archive.enabled ? 'archive' : 'checkpoint']
+  const cuts = cutsOf(history, entries, (entry) => savedChars(entry, {}, checkpoint))
   const first = cuts.findIndex(({ savedTokens, tailTokens }, i) => {
-    const written = WRITING[kind].base + WRITING[kind].each * (entries.length - i)
-    const added = written + EXCHANGE_TOKENS
-    const cost = history.contextTokens + price * (written * OUTPUT_TO_MISS_PRICE + added)
+    const count = entries.length - i
+    const output = written.base + written.each * count
+    const added = output + read.base + read.each * count
+    const cost = history.contextTokens + price * (output * OUTPUT_TO_MISS_PRICE + added)
     const net = { savedTokens: savedTokens - added, tailTokens }
-    return net.savedTokens >= leastTokens && requestsToPayBack(net, price, cost) <= release.paybackRequests
+    return net.savedTokens >= leastTokens && requestsToPayBack(net, price, cost) <= horizonOf(history, release)
   })
   return first === -1 ? [] : entries.slice(first)
 }
 
-/** @param {History} history @param {Kind} kind @param {Entry[]} entries */
-function wording(history, kind, entries) {
-  const ids = [...new Set(entries.map(({ id }) => id))].join(' ')
-  const action =
-    kind === 'archive'
-      ? `pass those you are done with to ${ARCHIVE_TOOL}, ${MAX_IDS} a call`
-      : `cover those you are done with in ${CHECKPOINT_TOOL} (previousCheckpoint: ${JSON.stringify(history.checkpoint?.id ?? null)})`
-  const listing = entries.every(({ tagged }) => tagged) ? '' : ' Calling it with {} shows which is which.'
-  return `[Automatic notice, not from the user] Older tool results take up ${charsOf(entries)} characters: ${ids}. At a good moment, ${action}.${listing} This is optional; the task comes first.`
+/** @param {Settings} settings @param {Entry[]} entries */
+function wording({ archive, checkpoint }, entries) {
+  const offers = [
+    archive.enabled && `pass the ids of those you are done with to ${ARCHIVE_TOOL}, beside your next call`,
+    checkpoint.enabled && `keep your conclusions in their place with ${CHECKPOINT_TOOL}`,
+  ]
+  return [
+    `[Automatic notice, not from the user] These older tool results take up ${charsOf(entries)} characters. At a good moment, ${offers.filter(Boolean).join(', or ')}. This is optional; the task comes first.`,
+    ...new Set(entries.toSorted(deadestFirst).map((entry) => listed(entry))),
+  ].join('\n')
 }
 
 /** @param {History} history @param {Settings} settings @returns {{ kind: Kind, text: string } | undefined} */
 export function dueReminder(history, settings) {
   const { archive, checkpoint } = settings
   if (!archive.nudge) return undefined
-  // The model will act in the request that is about to be made.
-  const request = history.requests + 1
-  const kinds = [
-    {
-      kind: /** @type {Kind} */ ('archive'),
-      due: archive.enabled && archive.noticeChars > 0 && hasWaited(history, archive.noticeTurns),
-      aboveChars: archive.noticeChars,
-      find: () => archiveCandidates(history, request, archive),
-    },
-    {
-      kind: /** @type {Kind} */ ('checkpoint'),
-      due: checkpoint.enabled && hasWaited(history, checkpoint.reminderIntervalRequests),
-      aboveChars: checkpoint.watermarkChars,
-      find: () => withoutKept(history, checkpointCandidates(history, request, checkpoint)),
-    },
-  ]
-  for (const { kind, due, aboveChars, find } of kinds) {
-    const candidates = due ? find() : []
-    if (charsOf(candidates) <= aboveChars || !hasNews(history, candidates)) continue
-    const entries = worthReleasing(history, settings, kind, candidates)
-    if (entries.length > 0) return { kind, text: wording(history, kind, entries) }
-  }
-}
+  const isOverNotice = archive.enabled && archive.noticeChars > 0 && history.heldChars > archive.noticeChars
+  const kind = isOverNotice ? 'archive' : 'checkpoint'
+  const interval = isOverNotice ? archive.noticeTurns : checkpoint.reminderIntervalRequests
+  if (!settings[kind].enabled || !hasWaited(history, interval)) return undefined
 
-/** The model has said that it needs these. @param {History} history @param {Entry[]} entries */
-function withoutKept({ checkpoint }, entries) {
-  if (!checkpoint) return entries
-  const kept = new Set([...checkpoint.retained, ...checkpoint.state.unresolved.flatMap(({ refs }) => refs)])
-  return kept.size === 0 ? entries : entries.filter(({ id }) => !kept.has(id))
+  const minChars = archive.enabled ? archive.minChars : checkpoint.thresholdChars
+  const candidates = idleResults(history, settings, { minChars, withinMessages: RECENT_MESSAGES }).filter(
+    (entry) => archive.enabled || !checkpointRefusal(entry, history.requests, checkpoint),
+  )
+  if ((!isOverNotice && charsOf(candidates) <= checkpoint.watermarkChars) || !hasNews(history, candidates)) return
+  // One call takes only so many, and those alone must still pay.
+  const paying = worthReleasing(history, settings, candidates)
+  const named = new Set(paying.toSorted(deadestFirst).slice(0, MAX_IDS))
+  const entries = worthReleasing(
+    history,
+    settings,
+    paying.filter((entry) => named.has(entry)),
+  )
+  return entries.length > 0 ? { kind, text: wording(settings, entries) } : undefined
 }

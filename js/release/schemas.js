@@ -52,30 +52,26 @@ export const CHECKPOINT = {
 
 const refs = list(text)
 
+/** A checkpoint's whole form, which the model learns from the tool's answers. */
 export const SUBMISSION = {
-  state: record({
-    subgoal: text,
-    nextStep: text,
-    changes: text,
-    validation: text,
-    constraints: list(text),
-    hypotheses: list(text),
-    findings: list(record({ text, refs })),
-    unresolved: list(record({ id: text, text, refs })),
-  }),
-  covered: list(
-    record({ ref: text, conclusion: text, evidenceQuote: text, noLongerDirectlyNeeded: { ...flag, const: true } }),
-  ),
-  retain: list(record({ ref: text, reason: text })),
-  previousCheckpoint: { oneOf: [text, { type: 'null' }] },
-}
-
-/** The nested form, which the model learns from the tool's answers. */
-export const CHECKPOINT_FORM = {
   ...object,
+  required: ['state'],
   properties: {
     ...CHECKPOINT.parameters.properties,
-    ...SUBMISSION,
+    state: record({
+      subgoal: text,
+      nextStep: text,
+      changes: text,
+      validation: text,
+      constraints: list(text),
+      hypotheses: list(text),
+      findings: list(record({ text, refs })),
+      unresolved: list(record({ id: text, text, refs })),
+    }),
+    covered: list(
+      record({ ref: text, conclusion: text, evidenceQuote: text, noLongerDirectlyNeeded: { const: true } }),
+    ),
+    retain: list(record({ ref: text, reason: text })),
     resolvedIssues: list(record({ id: text, evidence: text, refs })),
   },
 }

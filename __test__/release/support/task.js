@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { bash, call, drive, scratch, toolResults } from '../../support/host.js'
+import { bash, call, drive, MAIN_HOST, messagesOf, scratch, toolResults } from '../../support/host.js'
 import { prefixCache } from './prefix-cache.js'
 
 export const hashId = (text) => createHash('sha256').update(text).digest('hex').slice(0, 8)
@@ -52,23 +52,29 @@ export const statusesOf = (receipt) => [...receipt.matchAll(/^#\S+ ([a-z_]+)/gm)
 export const pathsOf = (rejection) => [...rejection.matchAll(/^- (\S+):/gm)].map(([, path]) => path)
 
 /**
- * Runs the real host against a model that reports cache hits. `play` is a generator: it yields turns, and gets
- * back `{ results, last, request }` as of the request that follows.
+ * A model that reports cache hits. `script` is a generator: it yields turns, and gets back `{ results, last, request }`
+ * as of the request that follows.
  */
-export function play(script, { patch = [], config, ...options } = {}) {
+export function modelOf(script) {
   const usageOf = prefixCache()
   const turns = script()
+  return (request) => {
+    const results = toolResults(request)
+    const { value = 'done' } = turns.next({ results, last: results.at(-1), request })
+    const turn = typeof value === 'string' ? { text: value } : value
+    return { ...turn, usage: usageOf(request) }
+  }
+}
+
+/** Runs the real host against that model. */
+export function play(script, { patch = [], config, ...options } = {}) {
   const probe = { insert: [{ id: 'probe', name: new URL('probe.js', import.meta.url).href }] }
   return drive({
+    host: MAIN_HOST,
     ...options,
-    config: config === null ? undefined : { archive: { nudge: false }, ...config },
+    config: { archive: { nudge: false }, ...config },
     patch: [probe, ...patch],
-    script(request) {
-      const results = toolResults(request)
-      const { value = 'done' } = turns.next({ results, last: results.at(-1), request })
-      const turn = typeof value === 'string' ? { text: value } : value
-      return { ...turn, usage: usageOf(request) }
-    },
+    script: modelOf(script),
   })
 }
 
@@ -90,7 +96,7 @@ export function* wait(count) {
 
 /** The requests, by number, whose messages do not begin with all those of the one before. */
 export const rewrites = (requests) =>
-  requests.flatMap(({ messages }, i) => {
-    const before = requests[i - 1]?.messages ?? []
+  requests.map(messagesOf).flatMap((messages, i, all) => {
+    const before = all[i - 1] ?? []
     return JSON.stringify(messages.slice(0, before.length)) === JSON.stringify(before) ? [] : [i]
   })
