@@ -109,14 +109,10 @@ it("goes by the file's own numbers and text in a read", async () => {
   const idOf = ({ text }) => /\[#(\w+)\]/.exec(text)[1]
   const whole = readResult('a.js', file, 500)
   const id = idOf(await result('read', { file_path: 'a.js', offset: 500 }, whole))
-  const numbered = file.map((line, n) => `${String(500 + n).padStart(6)}  ${line}`).join('\n')
-  const view = `Here's the content of a.js with line numbers (which has a total of 900 lines):\n${numbered}\n`
-  for (const each of [id, idOf(await result('str_replace_editor', { command: 'view', path: 'a.js' }, view))]) {
-    const ask = async (args) => bodyOf(await recall({ id: each, ...args }))
-    assert.equal(await ask({ lines: '1-500,549-551' }), `500: ${file[0]}\n549: ${file[49]}\n550: \n551: ${file[51]}`)
-    assert.equal(await ask({ pattern: '^const value699', context: 1 }), `698- ${file[198]}\n699: ${file[199]}`)
-    assert.match(await ask({ lines: '10-20' }), /only lines 500-699 of the file/)
-  }
+  const ask = async (args) => bodyOf(await recall({ id, ...args }))
+  assert.equal(await ask({ lines: '1-500,549-551' }), `500: ${file[0]}\n549: ${file[49]}\n550: \n551: ${file[51]}`)
+  assert.equal(await ask({ pattern: '^const value699', context: 1 }), `698- ${file[198]}\n699: ${file[199]}`)
+  assert.match(await ask({ lines: '10-20' }), /only lines 500-699 of the file/)
   assert.match(await recall({ id, pattern: '^600' }), /0 matching lines in lines 500-699/)
   assert.equal(bodyOf(await recall({ id })), whole)
 

@@ -51,3 +51,23 @@ it("recalls a released read by the file's numbers, and searches what a fork inhe
     ])
   }
 })
+
+it("recalls by the file's numbers what a shortened and a renumbered read left out", async () => {
+  const cwd = scratch()
+  const file = Array.from({ length: 400 }, (_, n) => `export const item${n + 1} = compute(${n + 1})`)
+  writeFileSync(join(cwd, 'items.js'), `${file.join('\n')}\n`)
+  const read = call('read', { file_path: 'items.js', offset: 101 })
+  const idsIn = (results) => [/#(\w+)/.exec(results[0])[1], /context_recall id (\w+)/.exec(results[2])[1]]
+  const recalls = (request) =>
+    together(
+      ...idsIn(toolResults(request)).flatMap((id) => [
+        call('context_recall', { id, lines: '253' }),
+        call('context_recall', { id, pattern: '^export const item253 ', context: 0 }),
+      ]),
+    )
+  const script = [read, bash("sed -i '110i // new' items.js"), read, recalls]
+  const { results } = await drive({ host: MAIN_HOST, cwd, config: { readNumberEvery: 10 }, script })
+  assert.ok(results[0].includes(`\n${file[252]}\n`) && !results[2].includes('item253 '), results[2])
+  const expected = [`253: ${file[252]}`, `253: ${file[252]}`, `253: ${file[251]}`, `254: ${file[252]}`]
+  assert.deepEqual(results.slice(-4).map(bodyOf), expected)
+})

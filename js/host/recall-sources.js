@@ -3,6 +3,7 @@ import { digest, snap } from '../engine/index.js'
 import { argumentsOf, commandOf } from '../history/calls.js'
 import { ARCHIVE_TOOL, CHECKPOINT_TOOL, RECALL_TOOL } from '../history/marks.js'
 import { cleanOnly } from '../trim/index.js'
+import { READ_TOOL } from './dialect.js'
 import { fileLinesOf } from './file-lines.js'
 import { readOutput } from './output.js'
 import { recallReleased } from './release.js'
@@ -64,7 +65,8 @@ export async function openSources(runtime, session, raw) {
   /** @type {(id: string, bytes: Buffer) => Source} */
   function originalOf(id, bytes) {
     const [entry] = copiesOf(id)
-    const file = fileLinesOf(bytes, entry?.tool)
+    // Another tool may print a read, and its markers then count the result's lines.
+    const file = entry && entry.tool !== READ_TOOL ? undefined : fileLinesOf(bytes)
     const whole = file || entry?.saved === false ? bytes : asSeen(bytes, entry)
     return { whole, text: file ?? { bytes: whole }, isOriginal: true }
   }
