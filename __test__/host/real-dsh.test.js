@@ -149,7 +149,7 @@ describe('what must not be harmed', () => {
     mkdirSync(skill, { recursive: true })
     writeFileSync(join(skill, 'SKILL.md'), `---\nname: long-skill\ndescription: A long skill.\n---\n${log}`)
     const env = { TMPDIR: scratch() }
-    got = await resultsOf(steps, { home, cwd, env })
+    got = await resultsOf(steps, { home, cwd, env, config: { repeats: { enabled: false } } })
     stock = await resultsOf(untouched, { cwd, env, plugin: false, patch: [] })
   })
 

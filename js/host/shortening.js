@@ -1,37 +1,18 @@
 // Turns one tool call into a request to the planner, and the plan into new content.
-import { ID_CHARS } from '../history/marks.js'
 import { emitMetrics } from '../stats/metrics.js'
 import { cleanOnly, isBypassed, isPlain } from '../trim/index.js'
 import { reduce } from '../trim/reduce.js'
 import { isText, mapText, textOf, withText } from './blocks.js'
 import { restoreCuts } from './cuts.js'
-import { sessionIdOf } from './lineage.js'
+import { keeperFor } from './keeper.js'
 import { isClipped, readOutput } from './output.js'
 import { sparedCharsOf } from './sources.js'
 import { ID_LINE_CHARS } from './tagging.js'
 import { isHandled, originOf, PROGRAM_TOOL } from './tools.js'
 
 /** @import { Runtime } from './plugin.js' */
-/** @import { Keeper, PlanOptions, Reduced } from '../trim/reduce.js' */
+/** @import { PlanOptions, Reduced } from '../trim/reduce.js' */
 /** @import { Call, Change } from './trimming.js' */
-
-/** @type {(ctx: any, runtime: Runtime, exec: any) => Keeper} */
-function keeperFor(ctx, { store, sessions, diagnostics }, exec) {
-  const session = exec.agent?.session
-  const sessionId = sessionIdOf(session)
-  return {
-    store,
-    sessionId,
-    onFault: diagnostics.fault,
-    idFor: async (hash) => (session ? (await sessions.of(session)).history.idFor(hash) : hash.slice(0, ID_CHARS)),
-    async saveToHost(content) {
-      const source = { kind: 'tool', toolName: exec.name, callId: exec.callId, label: 'result' }
-      const request = { owner: { sessionId }, source, suggestedName: `${exec.name}.txt`, content }
-      const saved = await ctx.get('spillStore')?.saveText(request)
-      return saved && { locator: saved.locator, hint: saved.retrievalHint }
-    },
-  }
-}
 
 /** @type {(call: Call, options: PlanOptions, reduced: Reduced) => Change} */
 function changeOf({ blocks, text: received }, options, { planned, id, hash, originalChars }) {

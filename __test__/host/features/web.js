@@ -23,6 +23,8 @@ const program = (code) => call('run_code', { code, description: 'Run a program' 
 const printing = (command) =>
   `console.log((await tools.bash({ command: ${JSON.stringify(command)}, description: 'Run' })).stdout.text)`
 
+const READING = "(await tools.read({ file_path: 'source.js' })).lines.map((line) => line.text).join('\\n')"
+
 function* standard(build) {
   const { last: trimmed } = yield bash(build.command)
   return { trimmed, recalled: (yield recall(idIn(trimmed), '1700')).last }
@@ -42,12 +44,11 @@ function* code(build) {
   const { last: trimmed, request } = yield program(printing(build.command))
   const id = idIn(trimmed)
   const { last: page } = yield program(`return await tools.context_recall({ id: '${id}', lines: '1001-1250' })`)
-  const { last: read } = yield program(
-    "return (await tools.read({ file_path: 'source.js' })).lines.map((line) => line.text).join('\\n')",
-  )
+  const { last: read } = yield program(`return ${READING}`)
+  const { last: mixed } = yield program(`${printing(`${build.command} again`)}; return ${READING}.slice(-3000)`)
   const { last: bypassed } = yield program(printing('sh short.sh # no-trim'))
   const { results } = yield program(`return await tools.context_archive({ ids: ['${id}'], keep_turns: 0, now: true })`)
-  return { tools: toolNames(request), id, trimmed, page, read, bypassed, stub: results[0] }
+  return { tools: toolNames(request), id, trimmed, page, read, mixed, bypassed, stub: results[0] }
 }
 
 const served = oncePerHost(async ({ host }) => {
@@ -138,6 +139,7 @@ export const WEB_FEATURES = {
     assertTrimmed(code.trimmed, build.error, /tool output trimmed/)
     assertHolds(code.page, build.lines.slice(1000, 1250).join('\n'))
     assert.equal(withoutIdLine(code.read), source.trimEnd())
+    for (const part of [build.error, source.trimEnd().slice(-3000)]) assertHolds(code.mixed, part)
     assert.equal(withoutIdLine(code.bypassed), shortBuild.stdout)
     assert.ok(code.stub.startsWith(`[archived #${code.id} · run_code · `), code.stub)
   },
