@@ -1,7 +1,7 @@
 // Joins js/repeats/ to the host: shortens a result that repeats the context, and restores one whose source has left.
 import { digest } from '../engine/index.js'
 import { withIdLine } from '../history/marks.js'
-import { Memory, MIN_REPEAT_CHARS, orphans, sayOnce } from '../repeats/index.js'
+import { Memory, MIN_TEXT_CHARS, orphans, sayOnce } from '../repeats/index.js'
 import { isBypassed, plan } from '../trim/index.js'
 import { saveOriginal } from '../trim/reduce.js'
 import { isText, withText } from './blocks.js'
@@ -31,7 +31,7 @@ async function memoryOf(runtime, session) {
 
 /** Whether a result is worth the wait for its session's history. @param {Call} call */
 export function mayRepeat({ exec: { name }, text, settings }) {
-  const isLong = settings.repeats.enabled && text.length >= MIN_REPEAT_CHARS
+  const isLong = settings.repeats.enabled && text.length >= MIN_TEXT_CHARS
   if (name !== READ_TOOL) return isLong && isHandled(name, settings)
   return settings.enabled && settings.overrides[name]?.enabled !== false && (isLong || settings.readNumberEvery > 1)
 }
@@ -65,7 +65,7 @@ export async function shortenRepeats(ctx, runtime, { exec, result, blocks, text,
       trimmed: isTrimmed
         ? { original: trim.originalChars === original.length ? original : undefined, hasBanner }
         : undefined,
-      isRun: () => judge().treatment === 'run',
+      judge,
     },
     // A marker is sent only where it could be taken back.
     whyReadOnly(agent.session) ? { ...settings, repeats: { ...settings.repeats, enabled: false } } : settings,

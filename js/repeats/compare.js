@@ -1,5 +1,6 @@
 // Finds the stretches of a new result that an earlier text can stand for, and chooses among them.
 import { alignLines } from '../engine/index.js'
+import { OUTPUT } from './tuning.js'
 
 /** @import { Run } from '../engine/fallback/align.js' */
 /** @import { Memory } from './memory.js' */
@@ -7,6 +8,7 @@ import { alignLines } from '../engine/index.js'
 /**
  * @typedef {object} Target
  * @property {Frame} frame
+ * @property {string[]} rows
  * @property {string[]} lines
  * @property {Uint8Array} kept 1 for each line that has to be shown
  */
@@ -14,7 +16,6 @@ import { alignLines } from '../engine/index.js'
 
 /** A shorter run at either end of a match is chance: a brace, a blank line. */
 const MIN_EDGE_LINES = 3
-const MIN_UNPLACED_LINES = 8
 /** Only the newest sources are compared, and only so many characters of them, since a marker can stand for any number. */
 const MAX_SOURCES = 64
 const MAX_SOURCE_CHARS = 400_000
@@ -35,21 +36,29 @@ function align({ lines }, sources, memory) {
   }))
 }
 
+/** The parts of a stretch that lie between the `kept` lines. @type {(stretch: Stretch, kept: Uint8Array) => Stretch[]} */
+export function partsOf({ source, at, from, count }, kept) {
+  /** @type {Stretch[]} */
+  const parts = []
+  for (let line = 0; line < count; line++) {
+    if (kept[at + line]) continue
+    if (line > 0 && !kept[at + line - 1]) parts[parts.length - 1].count++
+    else parts.push({ source, at: at + line, from: from + line, count: 1 })
+  }
+  return parts
+}
+
 /** The parts of a run that the model can read in the context, and that are not `kept`. @type {(source: Known, run: Run, kept: Uint8Array, memory: Memory) => Stretch[]} */
 function usableParts(source, run, kept, memory) {
   /** @type {Stretch[]} */
-  const parts = []
-  const shift = run.at - run.from
+  const readable = []
   for (const { from, count, needs } of memory.trace(source, run.from, run.count)) {
     if (!memory.canPointTo(needs)) continue
-    for (let at = from + shift; at < from + shift + count; at++) {
-      const last = parts.at(-1)
-      if (kept[at]) continue
-      if (last && last.at + last.count === at) last.count++
-      else parts.push({ source, at, from: at - shift, count: 1 })
-    }
+    const last = readable.at(-1)
+    if (last && last.from + last.count === from) last.count += count
+    else readable.push({ source, at: from + run.at - run.from, from, count })
   }
-  return parts
+  return readable.flatMap((stretch) => partsOf(stretch, kept))
 }
 
 /** Where the source has more lines between two runs than the result has. @type {(source: Known, runs: Run[]) => Removal[]} */
@@ -67,18 +76,26 @@ export function compareOutput(target, sources, memory) {
   const matches = align(target, sources, memory)
   return {
     stretches: matches.flatMap(({ source, runs }) =>
-      runs.flatMap((run) => usableParts(source, run, target.kept, memory)),
+      runs.flatMap((run) => (run.count < OUTPUT.minLines ? [] : usableParts(source, run, target.kept, memory))),
     ),
     removals: matches.flatMap(({ source, runs }) => removalsBetween(source, runs)),
   }
 }
 
-/** The runs, with an empty one at each end of the file that both texts reach. @type {(runs: Run[], frame: Frame, known: Frame) => Run[]} */
-function withFileEnds(runs, frame, known) {
+/** Tools differ on whether a file ends with a blank line. @param {string} text */
+const closingBlanks = (text) => text.slice(text.trimEnd().length).split('\n').length
+
+/**
+ * The runs, with an empty one at each end of the file that both texts reach.
+ * @type {(runs: Run[], target: Target, source: Known, memory: Memory) => Run[]}
+ */
+function withFileEnds(runs, { frame, lines }, source, memory) {
+  const known = memory.frameOf(source)
   if (!frame.isWindow || !known.isWindow) return runs
   const start = frame.first === 1 && known.first === 1 ? [{ at: 0, from: 0, count: 0 }] : []
-  const end = frame.toEnd && known.toEnd ? [{ at: frame.count, from: known.count, count: 0 }] : []
-  return [...start, ...runs, ...end]
+  if (!frame.toEnd || !known.toEnd) return [...start, ...runs]
+  const from = known.count - closingBlanks(memory.linesOf(source)) + closingBlanks(lines.join('\n'))
+  return [...start, ...runs, { at: frame.count, from, count: 0 }]
 }
 
 /**
@@ -95,7 +112,7 @@ function place(runs, frame, known) {
   const [first, last] = [runs[0], runs[runs.length - 1]]
   // Where either holds more than this file, only the matches say where the file is.
   if (!frame.isWindow || !known.isWindow) {
-    const long = runs.filter(({ count }) => count >= MIN_UNPLACED_LINES)
+    const long = runs.filter(({ count }) => count >= OUTPUT.minLines)
     return { start: long[0]?.at ?? 0, end: Math.max(0, ...long.slice(-1).map(({ at, count }) => at + count)), runs }
   }
   if (first) {
@@ -139,9 +156,9 @@ export function compareFile(target, sources, memory) {
     // Only the shell shows line ends, and there a change of them is a change of every line.
     const isConverted = !source.write && known.style === frame.style && known.crlf !== frame.crlf
     const stretches = isConverted ? [] : runs.flatMap((run) => usableParts(source, run, kept, memory))
-    const removals = removalsBetween(source, withFileEnds(runs, frame, known))
-    found.stretches.push(...stretches)
-    found.removals.push(...removals.filter(({ at }) => !claimed[at]))
+    const removals = removalsBetween(source, withFileEnds(runs, target, source, memory))
+    found.stretches = found.stretches.concat(stretches)
+    found.removals = found.removals.concat(removals.filter(({ at }) => !claimed[at]))
 
     kept.fill(1, start, end)
     for (const { at, count } of stretches) kept.fill(0, at, at + count)

@@ -17,13 +17,12 @@ function filesOf(rows) {
   }))
 }
 
-/** @type {(target: Target, rows: string[], recent: Known[], memory: Memory) => Found} */
-export function compareDiff({ frame, lines, kept }, rows, recent, memory) {
-  const writes = recent.filter(({ write }) => write)
+/** @type {(target: Target, writes: Known[], memory: Memory) => Found} */
+export function compareDiff({ frame, rows, lines, kept }, writes, memory) {
   const stretches = filesOf(rows).flatMap(({ name, start, end }) => {
     const sources = writes.filter(({ write }) => write && endsWithPath(write.path, name))
     if (sources.length === 0) return []
-    const target = { frame, lines: lines.slice(start, end), kept: kept.slice(start, end) }
+    const target = { frame, rows, lines: lines.slice(start, end), kept: kept.slice(start, end) }
     return compareFile(target, sources, memory).stretches.map((stretch) => ({ ...stretch, at: stretch.at + start }))
   })
   return { stretches, removals: [] }

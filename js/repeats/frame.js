@@ -49,7 +49,7 @@ export function frameOf(text, rows, { window, isTrimmed }, { readOutput, reaches
   const crlf = rows[count >> 1]?.endsWith('\r') ?? false
   /** @type {Frame} */
   const plain = { style: 'plain', start: 0, count, crlf, first: isTrimmed ? undefined : 1 }
-  if (window && !isTrimmed && !failed && !stdout.notice && !stderr.label) {
+  if (window && !isTrimmed && !failed && !stdout.label && !stdout.notice && !stderr.label) {
     const page = window.style === 'plain' ? { ...plain, first: window.first } : numberedPage(rows, window.style)
     if (page && (window.style !== 'nl' || page.count === count))
       return { ...page, isWindow: true, toEnd: reachesEnd(text) ?? page.count < window.limit }

@@ -65,5 +65,5 @@ export function targetOf(rows, frame) {
     kept[at] = Number(frame.style === 'diff' ? rowOf(frame, line, at) !== row : frame.crlf && !row.endsWith('\r'))
     return line
   })
-  return { frame, lines, kept }
+  return { frame, rows, lines, kept }
 }

@@ -1,14 +1,15 @@
 // Chooses which of the stretches that were found become markers, and words them.
+import { partsOf } from './compare.js'
 import { isNumbered } from './frame.js'
 import { MIN_STRETCH_CHARS } from './tuning.js'
 import * as words from './wording.js'
 
-/** @import { Found } from './compare.js' */
+/** @import { Found, Target } from './compare.js' */
 /** @import { Insert } from './layout.js' */
 /** @import { Memory } from './memory.js' */
 /** @import { Limits } from './tuning.js' */
 /** @import { Frame, Known, Removal, Stretch } from './types.js' */
-/** @typedef {{ rows: string[], frame: Frame, lines: string[], numberOf(at: number): number }} Result */
+/** @typedef {Target & { numberOf(at: number): number }} Result */
 
 const NEAR_LINES = 4
 
@@ -77,7 +78,11 @@ export function markersFor(found, result, limits, memory) {
   const isFile = (/** @type {Known} */ source) => isSamePlace(frame, memory.frameOf(source))
   const framed = (/** @type {Stretch} */ stretch) =>
     lessContext(stretch, result, memory.frameOf(stretch.source), found.removals, limits)
-  const stretches = choose(found.stretches.map(framed), result, limits)
+  const stretches = choose(
+    found.stretches.flatMap((stretch) => partsOf(stretch, result.kept)).map(framed),
+    result,
+    limits,
+  )
 
   /** A file's removals are all stated; another text's, where they lie within a few lines of a marker that points to it. */
   function removalsToState() {

@@ -3,6 +3,7 @@
 import { argumentsOf } from '../history/calls.js'
 import { frameOf, lineOf, rowOf } from './frame.js'
 import { unfold } from './layout.js'
+import { MIN_TEXT_CHARS } from './tuning.js'
 
 /** @import { History } from '../history/index.js' */
 /** @import { Entry } from '../history/types.js' */
@@ -101,10 +102,10 @@ export class Memory {
     return needs.every((known) => known && this.stands(known) && this.#inReach.has(known.entry))
   }
 
-  /** Whether it is a result that an output could point to. @param {Known} known @param {number} minChars */
-  isOutput(known, minChars) {
+  /** Whether it is a result that an output could point to. @param {Known} known */
+  isOutput(known) {
     const { entry, write } = known
-    if (write || !this.stands(known) || (entry.chars < minChars && !layoutOf(entry))) return false
+    if (write || !this.stands(known) || (entry.chars < MIN_TEXT_CHARS && !layoutOf(entry))) return false
     return this.frameOf(known).style !== 'diff'
   }
 

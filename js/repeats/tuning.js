@@ -17,5 +17,7 @@ export const OUTPUT = { contextLines: 1, minLines: 8, maxMarkers: 12, minSavedCh
 export const SHORT_READ_LINES = 80
 /** What a stretch must be worth: a marker takes about 25 tokens, and some attention. */
 export const MIN_STRETCH_CHARS = 400
-/** Longer text is only checked for being identical. */
+/** Shorter text cannot save enough, and is no source either. */
+export const MIN_TEXT_CHARS = 500
+/** Longer text is left as it is. */
 export const MAX_COMPARED_CHARS = 1_000_000

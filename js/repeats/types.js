@@ -36,6 +36,16 @@
  */
 
 /**
+ * @typedef {object} Arrival a result that is not in the history yet
+ * @property {string} tool
+ * @property {Record<string, any>} args
+ * @property {string} text as trimming left it
+ * @property {boolean} failed an error, or a run that did not end well
+ * @property {{ original?: string, hasBanner: boolean }} [trimmed] where trimming did more than clean it
+ * @property {() => { treatment: string, reason: string }} judge the planner's verdict
+ */
+
+/**
  * @typedef {object} Gap lines that a marker stands for
  * @property {number} at
  * @property {number} count
