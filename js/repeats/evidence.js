@@ -10,10 +10,12 @@ const TOTAL =
 const [LINES_BEFORE, LINES_AFTER] = [10, 30]
 const VERDICT_LINES = 8
 
+/** @param {string[]} lines */
+export const endsInFailure = (lines) => lines.slice(-VERDICT_LINES).some((line) => FAILING_TOTAL.test(line))
+
 /** @type {(lines: string[], kept: Uint8Array) => void} */
 export function keepEvidence(lines, kept) {
-  const verdict = Math.max(0, lines.length - VERDICT_LINES)
-  kept.fill(1, lines.slice(verdict).some((line) => FAILING_TOTAL.test(line)) ? 0 : verdict)
+  kept.fill(1, -VERDICT_LINES)
   for (const [at, line] of lines.entries()) {
     if (FAILURE.test(line)) kept.fill(1, Math.max(0, at - LINES_BEFORE), at + 1 + LINES_AFTER)
     else if (TOTAL.test(line)) kept[at] = 1

@@ -3,7 +3,7 @@ import { alignLines, stripAnsi } from '../engine/index.js'
 import { jsonOf } from '../trim/index.js'
 import { compareFile, compareOutput } from './compare.js'
 import { compareDiff } from './diffs.js'
-import { keepEvidence } from './evidence.js'
+import { endsInFailure, keepEvidence } from './evidence.js'
 import { targetOf } from './layout.js'
 import { markersFor } from './markers.js'
 import { layoutOf } from './memory.js'
@@ -105,6 +105,8 @@ export function fold(memory, incoming, { repeats, structuredOutput }) {
   const identical = kind !== 'diff' && findIdentical(target, kind === 'file' ? sources.slice(0, 1) : sources, memory)
   const found = { diff: compareDiff, file: compareFile, output: compareOutput }[kind](target, sources, memory)
   if (!identical && !found.stretches.some(({ count }) => count >= OUTPUT.minLines)) return undefined
+
+  if (kind !== 'diff' && !frame.isWindow && endsInFailure(target.lines)) return undefined
 
   // Asked only now: most results repeat nothing, and judging one costs as much as trimming it.
   const { treatment, reason } = frame.isWindow ? { treatment: 'view', reason: 'file' } : judge()
