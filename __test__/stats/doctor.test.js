@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { mkdirSync, writeFileSync } from 'node:fs'
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { isAtLeast } from '../../js/host/installed-version.js'
@@ -47,6 +47,12 @@ test("doctor reads the version in Desktop's archive, and refuses what is no arch
   assert.match(doctor({ DSH_ASAR: asarWith('0.2.1-rc.2') }).stdout, /ok +DSH: +0\.2\.1-rc\.2 meets .*DSH_ASAR/)
   assert.match(doctor({ DSH_ASAR: DSH_BIN }).stdout, /FAIL +DSH: +cannot read DSH_ASAR .*not an asar archive/)
   assert.match(doctor({ DSH_VERSION: 'latest' }).stdout, /FAIL +DSH: +"latest" is not a version/)
+})
+
+test('doctor finds the version of the packaged executable', () => {
+  const folder = scratch()
+  symlinkSync(installHost('0.2.1').executable, join(folder, 'dsh'))
+  assert.match(doctor({ PATH: folder }).stdout, /ok +DSH: +0\.2\.1-rc\.2 meets/)
 })
 
 test('doctor says what is off where the latest session is of a format that the plugin does not know', () => {

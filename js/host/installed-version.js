@@ -1,10 +1,12 @@
-// Finds the version of the DSH on this machine without running it, and compares it with a minimum.
+// Finds the version of the DSH on this machine, and compares it with a minimum.
+import { spawnSync } from 'node:child_process'
 import { closeSync, existsSync, openSync, readFileSync, readSync, realpathSync } from 'node:fs'
 import { delimiter, dirname, join } from 'node:path'
 
 const MANIFEST = ['node_modules', '@deepseek-ai', 'dsh', 'package.json']
 const VERSION = /^v?(\d+)\.(\d+)\.(\d+)(?:-([\w.-]+))?(?:\+[\w.-]+)?$/
 const ASAR_PREFIX_BYTES = 16
+const VERSION_TIMEOUT_MS = 10_000
 const MAX_ASAR_READ_BYTES = 64 * 1024 * 1024
 
 /** This package's own manifest. @returns {{ version: string, engines: { dsh: string } }} */
@@ -43,6 +45,17 @@ function manifestNear(command) {
   }
 }
 
+/** The packaged executable has no manifest to read, so it is asked. @param {string} command @param {string} home */
+function versionPrintedBy(command, home) {
+  const env = { ...process.env, DSH_HOME: home }
+  const version = spawnSync(command, ['--version'], {
+    env,
+    encoding: 'utf8',
+    timeout: VERSION_TIMEOUT_MS,
+  }).stdout?.trim()
+  return VERSION.test(version) ? { version, source: command } : undefined
+}
+
 /**
  * @param {string} home
  * @returns {{ version: string, source: string } | undefined}
@@ -63,7 +76,8 @@ export function installedVersion(home) {
   const source = [...commands.map(manifestNear), join(home, 'profiles', ...MANIFEST)].find(
     (path) => path && existsSync(path),
   )
-  return source ? { version: JSON.parse(readFileSync(source, 'utf8')).version, source } : undefined
+  if (source) return { version: JSON.parse(readFileSync(source, 'utf8')).version, source }
+  return commands.length > 0 ? versionPrintedBy(commands[0], home) : undefined
 }
 
 /**
