@@ -10,7 +10,13 @@ const RESET = 'The persistent pwsh shell was reset; the next call starts afresh.
 const CLIPPED = '<response clipped><NOTE>Only part of this is shown.</NOTE>'
 const LOST_START = '<response clipped><NOTE>The beginning of this command output was dropped.</NOTE>\n'
 const ENDINGS = {
-  succeeded: ['', '[Command finished with exit code 0]', '[status: completed]', '[status: completed, exit code: 0]'],
+  succeeded: [
+    '',
+    '[Command finished with exit code 0]',
+    '[status: completed]',
+    '[status: completed, 3 agents]',
+    '[status: completed, exit code: 0]',
+  ],
   running: [
     '[status: running]',
     '[status: running, 2 of 5 agents]',
@@ -26,6 +32,7 @@ const ENDINGS = {
     `[shell killed by signal: SIGKILL]\n${RESET}`,
     `[shell exited]\n${RESET}`,
     '[status: completed, exit code: 1]',
+    '[status: completed, exit code: 0; [sandbox: file access denied under read-only mode]]',
     '[status: killed, signal: SIGTERM]',
     '[sandbox: file access denied under read-only mode]\n[status: running]',
   ],

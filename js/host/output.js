@@ -12,7 +12,8 @@ const wholeLine = (...patterns) => new RegExp(`^(?:${patterns.map(({ source }) =
 
 const SPILLED = /\(Omitted \d+ bytes\. .*/
 const SUCCEEDED = wholeLine(
-  /\[(?:exit code: 0|Command finished with exit code 0|status: completed(?:, exit code: 0)?|lines:.*)\]/,
+  /\[(?:exit code: 0|Command finished with exit code 0|lines:.*)\]/,
+  /\[status: completed(?:, exit code: 0|, (?!exit code).*)?\]/,
   SPILLED,
 )
 const RUNNING = wholeLine(
