@@ -34,7 +34,7 @@ export async function tagAndRecord(runtime, call, change) {
   const hash = change?.hash ?? digest(text)
   const id = change?.id ?? history.idFor(hash)
   const delivered = tagged ? withIdLine(id, text) : text
-  await ledger.append({
+  const written = ledger.append({
     type: 'result',
     delivered: digest(delivered).slice(0, DELIVERED_CHARS),
     id,
@@ -52,5 +52,7 @@ export async function tagAndRecord(runtime, call, change) {
     stockChars: change?.stockChars ?? text.length,
     outputChars: delivered.length,
   })
+  // An id line can be checked against its own text, so only a change waits for the disk.
+  if (change) await written
   return tagged ? withText(blocks, delivered) : undefined
 }

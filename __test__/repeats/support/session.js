@@ -60,8 +60,8 @@ export async function startSession({ config, home = scratch() } = {}) {
     session.surface.nodes.map((seq) => session.events[seq]).filter(({ type }) => type === 'tool/result')
 
   /** Runs what comes before a request. `meanwhile` stands where the host's pruner does. */
-  const prepare = (meanwhile) =>
-    host.ctx.waterfall('agent/pre-step', { agent: { session }, messages: [], turn: 1, step: 2 }, async () => {
+  const prepare = (meanwhile, event = 'agent/pre-step') =>
+    host.ctx.waterfall(event, { agent: { session }, messages: [], turn: 1, step: 2 }, async () => {
       meanwhile?.()
       return { kind: 'enter', messages: [] }
     })
@@ -112,7 +112,7 @@ export async function startSession({ config, home = scratch() } = {}) {
       const { seq, data } = resultEvents().at(index)
       const [block] = data.message.content
       const text = textOf(block)
-      const cut = `${text.slice(0, 300)}\n[pruned]\n${text.slice(300).slice(-100)}`
+      const cut = `${text.slice(0, 400)}\n[pruned]\n${text.slice(400).slice(-100)}`
       const message = { ...data.message, content: [{ ...block, content: [{ type: 'text', text: cut }] }] }
       const surfaceOp = { op: 'replace', start: seq, end: seq }
       session.append('tool/result', { ...data, message }, { surfaceOp, sourceEventSeqs: [seq] })
