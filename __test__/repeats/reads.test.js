@@ -66,6 +66,10 @@ test('lines removed at either end of the file are stated', async () => {
     'lines 4-188 unchanged since your last read (were 6-190)',
     '7 lines removed here since your last read',
   ])
+  assert.match(
+    await after([read('a.js', FILE), read('a.js', FILE.toSpliced(-5, 4))]),
+    /\n195: .*\n\[\.\.\. 4 lines removed here.*\n196: /,
+  )
   assert.deepEqual(gapsIn(await after([read('a.js', FILE), read('a.js', FILE, { offset: 50, limit: 100 })])), [
     'lines 50-149 unchanged since your last read (were 50-149)',
   ])

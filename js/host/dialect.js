@@ -1,5 +1,5 @@
 // Tells js/repeats/ which files DSH's tools read and write. It touches no host, so stored sessions can use it too.
-import { commandOf } from '../history/calls.js'
+import { subjectOf } from '../history/calls.js'
 import { resolvePath } from '../repeats/paths.js'
 import { accessOfCommand } from '../repeats/shell.js'
 import { readOutput } from './output.js'
@@ -64,7 +64,7 @@ export function dialectFor(header) {
     readOutput,
     accessOf(tool, args) {
       if (tool === PROGRAM_TOOL || tool.startsWith('context_')) return undefined
-      return { subject: commandOf(args) ?? '', reads: [], writes: [], ...filesOf(tool, args, cwd) }
+      return { subject: subjectOf(args), reads: [], writes: [], ...filesOf(tool, args, cwd) }
     },
     reachesEnd(text) {
       const footer = READ_FOOTER.exec(text.slice(-READ_FOOTER_CHARS))

@@ -1,10 +1,10 @@
 // Joins js/repeats/ to the host: shortens a result that repeats the context, and restores one whose source has left.
 import { digest } from '../engine/index.js'
 import { withIdLine } from '../history/marks.js'
-import { Memory, MIN_TEXT_CHARS, orphans, sayOnce } from '../repeats/index.js'
+import { hasBanner, Memory, MIN_TEXT_CHARS, orphans, sayOnce } from '../repeats/index.js'
 import { isBypassed, plan } from '../trim/index.js'
 import { saveOriginal } from '../trim/reduce.js'
-import { isText, withText } from './blocks.js'
+import { isText, textOf, withText } from './blocks.js'
 import { dialectFor, READ_TOOL } from './dialect.js'
 import { replaceResult, whyReadOnly } from './edits.js'
 import { readEvent } from './events.js'
@@ -15,8 +15,6 @@ import { isHandled, originOf } from './tools.js'
 
 /** @import { Runtime } from './plugin.js' */
 /** @import { Call, Change } from './trimming.js' */
-
-const BANNER = /^\[\.\.\. tool output trimmed: /m
 
 /** @type {WeakMap<object, Memory>} */
 const memories = new WeakMap()
@@ -44,16 +42,14 @@ export async function shortenRepeats(ctx, runtime, { exec, result, blocks, text,
   const { name: tool, arguments: args, agent } = exec
   const source = runtime.sourceOf(exec, result)
   if (!blocks.every(isText) || source.bypassed || isBypassed(args) || sparedCharsOf(source, settings) > 0) return
+  // A listener between our two may have redacted the text, and recall of the original would undo that.
+  if (trim && textOf(trim.content) !== text) return
   const original = trim?.received ?? text
-  const isTrimmed = trim && (trim.id !== undefined || trim.family !== 'clean')
-  const hasBanner = Boolean(isTrimmed) && BANNER.test(text)
   // Its banner says that nothing was saved, and there is only one banner.
-  if (hasBanner && !trim?.id && settings.spillover.enabled) return
+  if (trim && !trim.id && settings.spillover.enabled && hasBanner(text)) return
 
   const output = readOutput(text)
-  /** @type {Pick<Change, 'treatment' | 'reason'> | undefined} */
-  let judged = trim ?? (tool === READ_TOOL ? { treatment: 'view', reason: 'file' } : undefined)
-  const judge = () => (judged ??= plan(output, { tool, origin: originOf(tool), command: source.command, settings }))
+  const judge = () => trim ?? plan(output, { tool, origin: originOf(tool), command: source.command, settings })
   const repeat = sayOnce(
     await memoryOf(runtime, agent.session),
     {
@@ -62,9 +58,7 @@ export async function shortenRepeats(ctx, runtime, { exec, result, blocks, text,
       text,
       failed: result.isError || output.failed,
       // Where the shell's files were read, the original is more than was received.
-      trimmed: isTrimmed
-        ? { original: trim.originalChars === original.length ? original : undefined, hasBanner }
-        : undefined,
+      original: !trim || trim.originalChars === original.length ? original : undefined,
       judge,
     },
     // A marker is sent only where it could be taken back.
@@ -79,8 +73,7 @@ export async function shortenRepeats(ctx, runtime, { exec, result, blocks, text,
     id = (await saveOriginal(keeperFor(ctx, runtime, exec), { text: original, bytes, hash }, settings.spillover))?.id
     if (!id) return
   }
-  const { family, layout, sources } = repeat
-  const { treatment, reason } = judge()
+  const { family, treatment, reason, layout, sources } = repeat
   const isInside = (/** @type {number[]} */ [first]) => repeat.hidden.some(([from, to]) => from <= first && first <= to)
   return {
     content: withText(blocks, repeat.textFor(id)),
@@ -103,9 +96,10 @@ export async function shortenRepeats(ctx, runtime, { exec, result, blocks, text,
  */
 export function mountRestoring(ctx, runtime) {
   /** @type {(payload: any, next: () => Promise<any>) => Promise<any>} */
-  async function restore({ agent: { session } }, next) {
+  async function restore({ agent }, next) {
     const decision = await next()
     try {
+      const { session } = agent
       for (const { entry, markers, whole } of orphans(await memoryOf(runtime, session))) {
         const current = readEvent(entry.message.logged)
         if (current?.type !== 'result' || !markers.some((marker) => current.text.includes(marker))) continue

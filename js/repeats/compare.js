@@ -1,4 +1,4 @@
-// Finds the stretches of a new result that an earlier text can stand for, and chooses among them.
+// Finds the stretches of a new result that an earlier text can stand for.
 import { alignLines } from '../engine/index.js'
 import { OUTPUT } from './tuning.js'
 
@@ -64,8 +64,9 @@ function usableParts(source, run, kept, memory) {
 /** Where the source has more lines between two runs than the result has. @type {(source: Known, runs: Run[]) => Removal[]} */
 const removalsBetween = (source, runs) =>
   runs.slice(1).flatMap(({ at, from }, index) => {
-    const count = from - at - (runs[index].from - runs[index].at)
-    return count > 0 ? { source, at, count } : []
+    const before = runs[index]
+    const count = from - at - (before.from - before.at)
+    return count > 0 ? { source, at: before.count > 0 ? before.at + before.count : at, count } : []
   })
 
 /**

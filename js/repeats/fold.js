@@ -1,5 +1,5 @@
 // Compares each kind of result with its own sources, within its own limits.
-import { alignLines, stripAnsi } from '../engine/index.js'
+import { alignLines } from '../engine/index.js'
 import { jsonOf } from '../trim/index.js'
 import { compareFile, compareOutput } from './compare.js'
 import { compareDiff } from './diffs.js'
@@ -7,7 +7,7 @@ import { endsInFailure, keepEvidence } from './evidence.js'
 import { targetOf } from './layout.js'
 import { markersFor } from './markers.js'
 import { layoutOf } from './memory.js'
-import { MAX_COMPARED_CHARS, OUTPUT, READ, SHORT_READ_LINES } from './tuning.js'
+import { OUTPUT, READ, SHORT_READ_LINES } from './tuning.js'
 import * as words from './wording.js'
 
 /** @import { Settings } from '../config/index.js' */
@@ -15,16 +15,20 @@ import * as words from './wording.js'
 /** @import { Insert } from './layout.js' */
 /** @import { Memory } from './memory.js' */
 /** @import { Limits } from './tuning.js' */
-/** @import { Access, Arrival, Frame, Known, Stretch } from './types.js' */
+/** @import { Access, Arrival, Frame, Known, Stretch, Verdict } from './types.js' */
 
-/** @typedef {Arrival & { access: Access, rows: string[], frame: Frame }} Incoming */
+/** @typedef {Arrival & { access: Access, rows: string[], frame: Frame, isTrimmed: boolean, cleaned?: string }} Incoming */
 /**
  * @typedef {object} Folded
  * @property {Stretch[]} stretches
  * @property {Insert[]} inserts
  * @property {[number, number][]} hidden the first and last row of each stretch in the original, from 1
  * @property {Limits} limits
+ * @property {Verdict} verdict
  */
+
+/** @type {Verdict} */
+export const FILE_VIEW = { treatment: 'view', reason: 'file' }
 
 /** @type {(known: Known, paths: string[]) => boolean} */
 const touches = ({ access, write }, paths) =>
@@ -54,12 +58,11 @@ function isNeededWhole({ access: asked, frame }, recent, requests) {
  * Each line's row in the original, from 1. Lines that trimming wrote, or that stand before its gaps, become `kept`.
  * @type {(incoming: Incoming, kept: Uint8Array) => (at: number) => number}
  */
-function rowsInOriginal({ text, frame, trimmed }, kept) {
-  if (!trimmed) return (at) => frame.start + at + 1
+function rowsInOriginal({ text, frame, isTrimmed, cleaned = '' }, kept) {
+  if (!isTrimmed) return (at) => frame.start + at + 1
   const rows = new Uint32Array(kept.length)
-  const { original = '' } = trimmed
-  const [runs] = original.length > MAX_COMPARED_CHARS ? [[]] : alignLines(text, [stripAnsi(original)])
-  for (const { at, from, count } of runs) for (let line = 0; line < count - 1; line++) rows[at + line] = from + line + 1
+  for (const { at, from, count } of alignLines(text, [cleaned])[0])
+    for (let line = 0; line < count - 1; line++) rows[at + line] = from + line + 1
   for (const [at, row] of rows.entries()) if (row === 0) kept[at] = 1
   return (at) => rows[at]
 }
@@ -71,10 +74,10 @@ function findIdentical({ frame: { count }, lines, kept }, sources, memory) {
   return asLong.find((known) => memory.linesOf(known) === joined && memory.canPointTo(memory.needsOf(known, 0, count)))
 }
 
-/** One reference for the whole of a result. @type {(incoming: Incoming, source: Known, isJson: boolean, memory: Memory) => Omit<Folded, 'limits'>} */
-function referTo({ frame: { count }, rows, trimmed }, source, isJson, memory) {
+/** One reference for the whole of a result. @type {(incoming: Incoming, source: Known, isJson: boolean, memory: Memory) => Omit<Folded, 'limits' | 'verdict'>} */
+function referTo({ frame: { count }, rows, original }, source, isJson, memory) {
   const whole = { at: 0, from: 0, count }
-  const originalRows = trimmed?.original?.split('\n').length ?? rows.length
+  const originalRows = original?.split('\n').length ?? rows.length
   return {
     stretches: [{ source, ...whole }],
     inserts: [
@@ -91,7 +94,7 @@ function referTo({ frame: { count }, rows, trimmed }, source, isJson, memory) {
  * @returns {Folded | undefined}
  */
 export function fold(memory, incoming, { repeats, structuredOutput }) {
-  const { text, access, rows, frame, trimmed, judge } = incoming
+  const { text, access, rows, frame, isTrimmed, judge } = incoming
   const recent = memory.recent(repeats.reachTokens)
   const isReadSpared = () => !repeats.reads || isNeededWhole(incoming, recent, memory.history.requests)
   const kind = frame.style === 'diff' ? 'diff' : access.reads.length > 0 ? 'file' : 'output'
@@ -105,18 +108,18 @@ export function fold(memory, incoming, { repeats, structuredOutput }) {
   const identical = kind !== 'diff' && findIdentical(target, kind === 'file' ? sources.slice(0, 1) : sources, memory)
   const found = { diff: compareDiff, file: compareFile, output: compareOutput }[kind](target, sources, memory)
   if (!identical && !found.stretches.some(({ count }) => count >= OUTPUT.minLines)) return undefined
-
   if (kind !== 'diff' && !frame.isWindow && endsInFailure(target.lines)) return undefined
 
   // Asked only now: most results repeat nothing, and judging one costs as much as trimming it.
-  const { treatment, reason } = frame.isWindow ? { treatment: 'view', reason: 'file' } : judge()
+  const { treatment, reason } = frame.isWindow ? FILE_VIEW : judge()
+  const verdict = { treatment, reason }
   const isRead = access.reads.length > 0 || reason === 'file'
   if (isRead && isReadSpared()) return undefined
   const limits = isRead ? READ : OUTPUT
   const output = memory.dialect.readOutput(text)
   const isJson = frame.style === 'plain' && structuredOutput.mode !== 'off' && jsonOf(output) !== undefined
   if (identical && (isJson || (!isRead && treatment !== 'run')))
-    return { ...referTo(incoming, identical, isJson, memory), limits }
+    return { ...referTo(incoming, identical, isJson, memory), limits, verdict }
   if (isJson) return undefined
 
   const kept = new Uint8Array(frame.count)
@@ -127,6 +130,12 @@ export function fold(memory, incoming, { repeats, structuredOutput }) {
   const { stretches, inserts } = markersFor(found, { ...target, kept, numberOf }, limits, memory)
   if (stretches.length === 0) return undefined
   const pointedTo = stretches.map(({ source }) => source)
-  if (!trimmed?.hasBanner) inserts.unshift({ at: 0, word: (id) => words.note(frame, pointedTo, id) })
-  return { stretches, inserts, hidden: stretches.map(({ at, count }) => [rowOf(at), rowOf(at) + count - 1]), limits }
+  if (!(isTrimmed && words.hasBanner(text))) inserts.unshift({ at: 0, word: (id) => words.note(frame, pointedTo, id) })
+  return {
+    stretches,
+    inserts,
+    hidden: stretches.map(({ at, count }) => [rowOf(at), rowOf(at) + count - 1]),
+    limits,
+    verdict,
+  }
 }

@@ -4,6 +4,7 @@ import { argumentsOf } from '../history/calls.js'
 import { frameOf, lineOf, rowOf } from './frame.js'
 import { unfold } from './layout.js'
 import { MIN_TEXT_CHARS } from './tuning.js'
+import { hasBanner } from './wording.js'
 
 /** @import { History } from '../history/index.js' */
 /** @import { Entry } from '../history/types.js' */
@@ -17,8 +18,8 @@ const UNKNOWN = '\0'
 export const layoutOf = (entry) => entry.record?.layout
 
 /** Whether rows were dropped, added or rewritten before it was delivered. @param {Entry} entry */
-const isTrimmed = ({ record, saved, spilled }) =>
-  saved || spilled || !['none', 'clean', undefined].includes(record?.family)
+const isTrimmed = ({ record, saved, spilled, body }) =>
+  saved || spilled || (record?.family === 'clean' ? hasBanner(body) : ![undefined, 'none'].includes(record?.family))
 
 export class Memory {
   /** By entry: its writes, and last its result. @type {Map<Entry, Known[]>} */

@@ -41,9 +41,10 @@
  * @property {Record<string, any>} args
  * @property {string} text as trimming left it
  * @property {boolean} failed an error, or a run that did not end well
- * @property {{ original?: string, hasBanner: boolean }} [trimmed] where trimming did more than clean it
- * @property {() => { treatment: string, reason: string }} judge the planner's verdict
+ * @property {string} [original] the text before trimming, where it is at hand
+ * @property {() => Verdict} judge asks the planner
  */
+/** @typedef {{ treatment: string, reason: string }} Verdict */
 
 /**
  * @typedef {object} Gap lines that a marker stands for

@@ -1,34 +1,29 @@
 // What the model reads in place of repeated lines. Between them, a result's lines name every source's id: the ledger
 // knows a result by its text, so two that read alike must have the same layout.
-import { snap } from '../engine/index.js'
 import { RECALL_TOOL } from '../history/marks.js'
+import { nameOf as callOf, preview } from '../release/stubs.js'
 import { counted } from '../trim/render.js'
 import { SHORT_READ_LINES } from './tuning.js'
 
 /** @import { Frame, Known } from './types.js' */
 
-const SUBJECT_CHARS = 60
-
 /** @type {(first: number, count: number) => string} */
 const range = (first, count) => `${first}-${first + count - 1}`
 
 /** @param {string} text */
-export const marker = (text) => `[... ${text} ...]`
+const marker = (text) => `[... ${text} ...]`
+
+/** Trimming's, which says how to recall for both of us. @param {string} text */
+export const hasBanner = (text) => /^\[\.\.\. tool output trimmed: /m.test(text)
 
 /** @param {Known} source */
 const deedOf = ({ write }) =>
   !write ? 'your last read' : write.replaced === undefined ? 'your last write' : 'your edit'
 
-/** @param {string} subject */
-function clipped(subject) {
-  const flat = subject.slice(0, SUBJECT_CHARS * 2).replace(/\s+/g, ' ')
-  return flat.length > SUBJECT_CHARS ? `${flat.slice(0, snap(flat, SUBJECT_CHARS))}…` : flat
-}
-
 /** A result with no id line is also named by its call. @param {Known} source */
-export function nameOf({ entry, access, write }) {
-  if (write) return `what you wrote to ${clipped(write.path.slice(write.path.lastIndexOf('/') + 1))}`
-  return entry.tagged ? `#${entry.id}` : `#${entry.id} (${clipped(`${entry.tool} ${access.subject}`.trim())})`
+function nameOf({ entry, write }) {
+  if (write) return `what you wrote to ${preview(write.path.slice(write.path.lastIndexOf('/') + 1))}`
+  return entry.tagged ? `#${entry.id}` : `#${entry.id} (${callOf(entry)})`
 }
 
 /**

@@ -42,6 +42,8 @@ export async function startSession({ config, home = scratch() } = {}) {
   let host
   let session
   let steps = 0
+  /** The milliseconds from each call's start until its result was in the log. */
+  const times = []
 
   async function boot(id, seed, meta) {
     await host?.stop()
@@ -76,6 +78,7 @@ export async function startSession({ config, home = scratch() } = {}) {
     for (const { id, ...called } of asked) session.append('tool/call', { ...at, callId: id, ...called })
     const texts = []
     for (const [index, { name, args, output }] of calls.entries()) {
+      const start = performance.now()
       const extra = { agent: { session } }
       const given =
         output instanceof Error
@@ -90,6 +93,7 @@ export async function startSession({ config, home = scratch() } = {}) {
       const block = { type: 'tool-result', toolCallId: callId, content: result.content, isError: result.isError }
       const message = { id: randomUUID(), role: 'user', source: { kind: 'tool', callId }, content: [block] }
       append('tool/result', { ...at, message })
+      times.push(performance.now() - start)
       texts.push(textOf(result))
     }
     return texts
@@ -97,6 +101,7 @@ export async function startSession({ config, home = scratch() } = {}) {
 
   return {
     home,
+    times,
     prepare,
     answer,
     id: () => session.header.id,
@@ -116,6 +121,10 @@ export async function startSession({ config, home = scratch() } = {}) {
       const message = { ...data.message, content: [{ ...block, content: [{ type: 'text', text: cut }] }] }
       const surfaceOp = { op: 'replace', start: seq, end: seq }
       session.append('tool/result', { ...data, message }, { surfaceOp, sourceEventSeqs: [seq] })
+    },
+    /** Starts an empty session in the same host. */
+    renew() {
+      session = host.ctx.get('sessions').create(randomUUID(), { meta: { cwd: '/work' } })
     },
     restart: () => boot(session.header.id, session.events, session.header),
     fork: () =>
