@@ -111,7 +111,7 @@ test('each id gets its own status, and a malformed call an answer that says how 
       }
       assert.match((yield archive(Array(5000).fill('x'))).last, /send at most 200/)
     },
-    { cwd },
+    { cwd, config: { repeats: { enabled: false } } },
   )
 })
 
@@ -128,6 +128,22 @@ test('archiving a stale read leaves its fresh copy, which is in use', async () =
       assert.equal(idOf((yield archive([alpha])).results[3]), undefined)
     },
     { cwd: workspace({ alpha: 70 }) },
+  )
+})
+
+test('a read that a shortened re-read points to is not offered as superseded, and waits while that is recent', async () => {
+  await play(
+    function* () {
+      const { alpha } = yield* readAll('alpha')
+      yield call('edit', { file_path: 'alpha.js', old_string: 'alpha150 =', new_string: 'renamed =' })
+      assert.match((yield read('alpha')).last, /unchanged since/)
+      const listing = (yield call('context_archive')).last
+      assert.match(listing, new RegExp(`^#${alpha} .* chars · a later result refers to its lines`, 'm'))
+      assert.match((yield archive([alpha])).last, /^#\w+ queued: it stays while a recent result refers to its lines$/)
+      assert.equal(idOf((yield* wait(5)).results[0]), alpha)
+      assert.match((yield* wait(1)).results[0], /^\[archived /)
+    },
+    { cwd: workspace({ alpha: 300 }) },
   )
 })
 

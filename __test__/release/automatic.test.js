@@ -26,18 +26,21 @@ test('a result is superseded once its lines are read or written, or its command 
   assert.deepEqual(superseded(session), ['page', 'overwritten', 'red'])
 })
 
-test('nothing goes below the limit; at it, superseded results go first, then the old and large, down to half', () => {
+test('nothing goes below the limit; at it, spent results go first, then the old and large, until there is room', () => {
   const session = startHistory()
-  session.run('old and small', 'one', { chars: 1000 })
-  session.run('old and large', 'two', { chars: 40_000 })
+  session.read('old and small', 'a.js', {}, { chars: 1000 })
+  session.read('old and large', 'b.js', {}, { chars: 40_000 })
   session.wait(10)
-  session.run('newer and large', 'three', { chars: 40_000 })
-  session.run('superseded', 'four', { chars: 1000 })
-  session.run('again', 'four', { chars: 1001 })
+  session.read('newer and large', 'c.js', {}, { chars: 40_000 })
+  session.read('superseded', 'd.js', {}, { chars: 1000 })
+  session.read('again', 'd.js', {}, { chars: 1001 })
+  session.run('log', 'make', { chars: 1000 })
   session.wait(3)
-  assert.deepEqual(session.going({ usedTokens: 19_999, limitTokens: 20_000 }), [])
-  assert.deepEqual(session.going({ usedTokens: 20_000, limitTokens: 20_000 }), ['old and large', 'superseded'])
-  assert.deepEqual(session.going({ usedTokens: 50_000, limitTokens: 20_000 }), [], 'no batch would be enough')
+  const going = (usedTokens, limitTokens) => session.going({ usedTokens, limitTokens })
+  assert.deepEqual(going(19_999, 20_000), [])
+  assert.deepEqual(going(1000, 1000), ['superseded', 'log'])
+  assert.deepEqual(going(20_000, 20_000), ['old and large', 'superseded', 'log'])
+  assert.deepEqual(going(50_000, 20_000), [], 'no batch would be enough')
 })
 
 test('protected kinds, instructions, open failures, files in use and recent results are spared', () => {
@@ -86,28 +89,39 @@ test("the model's own order for a source waits too, and with `now` only until th
   assert.deepEqual(session.going(asking(false)), ['source'])
 })
 
-test('`payback` releases what is stale once that pays, and waits longer for a file that is yet to be edited', () => {
+test('`payback` releases what is stale, and waits longer for a file that is yet to be edited', () => {
   const session = startHistory({ release: { auto: 'payback' } })
+  const work = (requests) => Array.from({ length: requests }, (_, i) => session.run('step', `echo ${i}`, { chars: 4 }))
   session.wait(60)
   session.read('unedited', 'a.js', {}, { chars: 20_000 })
   session.read('edited', 'b.js', {}, { chars: 20_000 })
   session.edit('b.js')
   session.run('log', 'make', { chars: 20_000 })
-  session.wait(4)
+  work(2)
   assert.deepEqual(session.going(), [])
-  session.wait(4)
+  work(2)
   assert.deepEqual(session.going(), ['edited', 'log'])
-  session.wait(9)
+  work(12)
+  assert.deepEqual(session.going(), ['edited', 'log'])
+  work(1)
   assert.deepEqual(session.going(), ['unedited', 'edited', 'log'])
+})
+
+test('a file that was read for an earlier prompt no longer waits for an edit', () => {
+  const session = startHistory({ release: { auto: 'payback' } })
+  session.wait(60)
+  session.read('unedited', 'a.js')
+  session.wait(3)
+  assert.deepEqual(session.going(), ['unedited'])
 })
 
 test('a young session counts on only half as many requests as it has had', () => {
   const session = startHistory({ release: { auto: 'payback' } })
   session.run('log', 'make', { chars: 80_000 })
   session.add('rules', 'skill', {}, { chars: 20_000 })
-  session.wait(25)
+  session.wait(22)
   assert.deepEqual(session.going(), [])
-  session.wait(5)
+  session.wait(6)
   assert.deepEqual(session.going(), ['log'])
 })
 

@@ -157,7 +157,7 @@ test('a rejection names every bad field and releases nothing', async () => {
       assert.deepEqual(pathsOf(mistyped), ['state', 'covered'])
       assert.match((yield call('context_checkpoint', { offset: 'two' })).last, /offset: must be a whole number/)
     },
-    { cwd, config: { checkpoint: { excludeTools: ['grep'] } } },
+    { cwd, config: { checkpoint: { excludeTools: ['grep'] }, repeats: { enabled: false } } },
   )
   assert.deepEqual(rewrites(requests), [])
 })

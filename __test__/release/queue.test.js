@@ -20,9 +20,10 @@ async function loopWith(t, files, options) {
     ids[name] = idOf(await loop.step('read', {}, sourceOf(name, lines)))
   await loop.wait(2)
   async function reasons() {
-    // A tagged result waits for the ledger, and so for all that came before it.
-    await loop.step('read', {}, sourceOf('last', 80))
-    const records = await readLedger(loop.home, loop.session.header.id)
+    // The ledger is written in order, so all that came before this result is there once it is.
+    const last = idOf(await loop.step('read', {}, sourceOf('last', 80)))
+    let records = []
+    while (!records.some(({ id }) => id === last)) records = await readLedger(loop.home, loop.session.header.id)
     return records.filter(({ type }) => type === 'release').map(({ reason }) => reason)
   }
   return { ...loop, ids, reasons, archive: async (...ids) => statusesOf(await loop.step('context_archive', { ids })) }

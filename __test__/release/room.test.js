@@ -6,7 +6,7 @@ import { bash, call, messagesOf, scratch, startModel, toolResults } from '../sup
 import { startWeb } from '../support/web.js'
 import { idOf, modelOf, play, read, rewrites, workspace } from './support/task.js'
 
-const FILES = Object.fromEntries(Array.from({ length: 12 }, (_, i) => [`part${'abcdefghijkl'[i]}`, 240]))
+const FILES = Object.fromEntries(Array.from({ length: 11 }, (_, i) => [`part${'abcdefghijk'[i]}`, 240]))
 const PRUNED = /tool result middle pruned/
 const isStub = (result) => result.startsWith('[archived ')
 

@@ -20,6 +20,9 @@ const WORD_BREAK = /[\s/\\'"`;|&<>(),:=]+/
 const FILE_NAME = /^[^.*].*\.[a-z]\w{0,9}$/i
 const PATCHED_FILE = /^\*\*\* \w+ File: (.+)$/gm
 
+/** @param {Entry} entry */
+export const isRead = ({ tool }) => tool === 'read'
+
 /** A path is spelled in many ways, and its last part in one. @param {string} path */
 const nameOf = (path) => path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1)
 
@@ -59,7 +62,7 @@ export class Activity {
       if (EDIT_TOOLS.has(entry.tool) && !entry.failed) this.#lastEdit.set(name, entry.request)
     }
     const path = pathOf(args)
-    if (path && !entry.failed && entry.tool === 'read') this.#addPage(path, pageOf(entry, args))
+    if (path && !entry.failed && isRead(entry)) this.#addPage(path, pageOf(entry, args))
     else if (path && !entry.failed && entry.tool === 'write') this.#addPage(path, { entry, first: 1, last: Infinity })
     else if (commandOf(args) || SEARCH_TOOLS.has(entry.tool)) this.#addAnswer(entry, args)
   }

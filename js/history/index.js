@@ -39,6 +39,8 @@ export class History {
   lastAttempt
   /** Model requests answered so far. */
   requests = 0
+  /** How many had been answered when the model took up the user's latest prompt. */
+  promptStart = 0
   /** How many of the latest requests in a row had no cache hit. */
   requestsWithoutHits = 0
   /** Results in the context that carry an id line. */
@@ -150,6 +152,8 @@ export class History {
   /** @param {T.ResponseEvent} event @returns {T.Happening[]} */
   #responded(event) {
     const { usage } = event
+    // The answer before this one called no tool, and so ended a turn.
+    if (this.entries.at(-1)?.request !== this.requests) this.promptStart = this.requests
     this.context.append(event)
     this.context.markSent()
     if (usage) {

@@ -58,13 +58,12 @@ export function reasonToRelease(cut, { requested, crowded, horizon }, { when, mi
 }
 
 /**
- * The same for a batch of our own choosing. The model may miss a result that it did not let go, so the batch must
- * also pay for one request spent on a recall.
+ * The same for a batch of our own choosing. One comes up at nearly every request, so here no loss counts as trivial.
  * @param {Cut} cut
  * @param {{ usedTokens: number, limitTokens: number, horizon: number }} circumstances
  * @param {ReleaseSettings} settings
  */
 export function reasonToReleaseUnasked(cut, { usedTokens, limitTokens, horizon }, { missToHitPrice }) {
   if (usedTokens >= limitTokens) return 'pressure'
-  if (requestsToPayBack(cut, missToHitPrice, usedTokens) <= horizon) return 'payback'
+  if (requestsToPayBack(cut, missToHitPrice) <= horizon) return 'payback'
 }

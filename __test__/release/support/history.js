@@ -32,6 +32,7 @@ export function startHistory(config) {
     read: (name, path, more, facts) => add(name, 'read', { file_path: path, ...more }, facts),
     run: (name, command, facts) => add(name, 'bash', { command, description: name }, facts),
     edit: (path) => add('edit', 'edit', { file_path: path }, { chars: 20 }),
+    /** Answers that call no tool, and so each end a turn. */
     wait(requests) {
       for (let i = 0; i < requests; i++) apply({ type: 'response', tokens: 20, completed: true })
     },

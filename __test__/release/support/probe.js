@@ -25,6 +25,7 @@ export function apply(ctx) {
       execute: async (args, exec) => (await execute(args, exec)) ?? null,
     })
 
+  register('echo', ({ text }) => text)
   register('pressure', (_, { agent }) => {
     return ctx.get('sessionProjections').snapshot(agent.session).values.contextPressure.projectedTokens
   })

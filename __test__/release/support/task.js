@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { bash, call, drive, MAIN_HOST, messagesOf, scratch, toolResults } from '../../support/host.js'
+import { call, drive, MAIN_HOST, messagesOf, scratch, toolResults } from '../../support/host.js'
 import { prefixCache } from './prefix-cache.js'
 
 export const hashId = (text) => createHash('sha256').update(text).digest('hex').slice(0, 8)
@@ -90,7 +90,7 @@ let waits = 0
 /** For `yield*`: requests that add next to nothing, each different, since the host remarks on repeats. */
 export function* wait(count) {
   let seen
-  for (let i = 0; i < count; i++) seen = yield bash(`echo ${++waits}`)
+  for (let i = 0; i < count; i++) seen = yield call('echo', { text: ++waits })
   return seen
 }
 
