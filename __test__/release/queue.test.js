@@ -1,6 +1,6 @@
 // When the queue is applied.
 import assert from 'node:assert/strict'
-import { writeFileSync } from 'node:fs'
+import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { encode } from 'gpt-tokenizer/encoding/o200k_base'
@@ -27,6 +27,12 @@ async function loopWith(t, files, options) {
     return records.filter(({ type }) => type === 'release').map(({ reason }) => reason)
   }
   return { ...loop, ids, reasons, archive: async (...ids) => statusesOf(await loop.step('context_archive', { ids })) }
+}
+
+function blockArchives({ home }) {
+  const folder = join(home, 'storages', 'dsh-pith')
+  mkdirSync(folder, { recursive: true })
+  writeFileSync(join(folder, 'archives'), '')
 }
 
 test('a rewrite pays back after (price − 1) × tail ÷ saving requests', () => {
@@ -71,13 +77,28 @@ test('a result that left the queue counts as waiting again once it is queued aga
   const loop = await loopWith(t, { small: 70, large: 1500 })
   const { small, large } = loop.ids
   const waiting = async () => JSON.parse(await loop.step('context_archive', { stats: true })).queue.results
-  const blocker = join(loop.home, 'storages', 'dsh-pith', 'archives')
-  writeFileSync(blocker, '')
+  blockArchives(loop)
   assert.deepEqual(await loop.archive(small), ['queued'])
   assert.deepEqual(await loop.archive(large), ['failed'])
   assert.equal(await waiting(), 0)
   assert.deepEqual(await loop.archive(small), ['queued'])
   assert.equal(await waiting(), 1)
+})
+
+test('`payback` releases a large old result unasked, and recall returns it', async (t) => {
+  const loop = await loopWith(t, { large: 900 }, { config: { release: { auto: 'payback' } } })
+  await loop.wait(3)
+  assert.match(loop.results()[0], /^\[archived .*context_recall returns it\]$/)
+  assert.deepEqual(await loop.reasons(), ['payback'])
+  assert.match(await loop.step('context_recall', { id: loop.ids.large, lines: '900' }), /large900 /)
+})
+
+test('a result whose file cannot be written stays, and is not tried again unasked', async (t) => {
+  const loop = await loopWith(t, { large: 900 }, { config: { release: { auto: 'payback' } } })
+  blockArchives(loop)
+  await loop.wait(6)
+  assert.equal(idOf(loop.results()[0]), loop.ids.large)
+  assert.deepEqual(await loop.reasons(), ['failed'])
 })
 
 test('an unknown log format is never edited, and recall goes on', async (t) => {
