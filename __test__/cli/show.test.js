@@ -43,8 +43,9 @@ it("show goes by a read's own numbers", () => {
 
 it("show finds any session's original, and says why there is none", async () => {
   const { result, home } = await startSession()
-  const id = idIn((await result('bash', { command: 'make' }, log)).text)
+  // A tagged result's record is written in the background, but before that of a later, saved one.
   const [, tagged] = /\[#(\w+)\]/.exec((await result('grep', {}, log.slice(0, 3000))).text)
+  const id = idIn((await result('bash', { command: 'make' }, log)).text)
   assert.equal(pith(home, ['show', id]).stdout, log)
   pith(home, ['clean'])
   for (const [asked, message] of [

@@ -45,7 +45,7 @@ it("recalls a released read by the file's numbers, and searches what a fork inhe
       [
         `[#${idIn(first.results[1])} bash ${build.command}: 1 matching line]`,
         `1700: ${build.lines[1699]}`,
-        `[#${id} read items.js: 1 matching line in lines 301-600]`,
+        `[#${id} read items.js:301: 1 matching line in lines 301-600]`,
         `450: ${file[449]}`,
       ].join('\n'),
     ])

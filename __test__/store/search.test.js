@@ -23,7 +23,7 @@ it('finds what was trimmed or compacted, newest first and by name, and nothing t
   const { text } = await result('bash', { command: 'make' }, log)
 
   const page = await recall({ pattern: `needle|${lines[1999].slice(-14)}` })
-  const name = `read ${path.slice(0, 40)}…${path.slice(-45)}`
+  const [name] = /read \/deep\S*…\S*\/a\.js/.exec(page)
   assert.deepEqual(withoutIds(page).split('\n'), [
     '[recall of what has left the context: matches in 4 of 4 results]',
     '[#ID bash make: 1 matching line]',

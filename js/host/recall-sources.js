@@ -1,7 +1,8 @@
 // Where recall finds a session's results: the store, then the archive, then the session's log.
-import { digest, snap } from '../engine/index.js'
+import { digest } from '../engine/index.js'
 import { argumentsOf, commandOf } from '../history/calls.js'
 import { ARCHIVE_TOOL, CHECKPOINT_TOOL, RECALL_TOOL } from '../history/marks.js'
+import { nameOf } from '../release/stubs.js'
 import { cleanOnly } from '../trim/index.js'
 import { READ_TOOL } from './dialect.js'
 import { fileLinesOf } from './file-lines.js'
@@ -11,7 +12,6 @@ import { originOf } from './tools.js'
 
 const ESCAPE = 0x1b
 const RETURN = 0x0d
-const NAME_END_CHARS = 45
 const MAX_TYPOS = 2
 const OWN_TOOLS = [ARCHIVE_TOOL, CHECKPOINT_TOOL, RECALL_TOOL]
 
@@ -23,14 +23,6 @@ const OWN_TOOLS = [ARCHIVE_TOOL, CHECKPOINT_TOOL, RECALL_TOOL]
  * @property {Text} text what its line numbers count: for a read, the file's lines
  * @property {boolean} isOriginal otherwise only the shortened result is left
  */
-
-/** A long name keeps both its ends, since a path tells most by its last. @param {Entry} entry */
-function nameOf(entry) {
-  const { command, pattern, file_path: path } = argumentsOf(entry)
-  const name = `${entry.tool} ${command ?? pattern ?? path ?? ''}`.replace(/\s+/g, ' ').trim().toWellFormed()
-  const tail = name.length - NAME_END_CHARS
-  return tail > NAME_END_CHARS ? `${name.slice(0, snap(name, NAME_END_CHARS))}…${name.slice(snap(name, tail))}` : name
-}
 
 /** Whether one id is the other with a digit or two in a row wrong, left out or added. @type {(a: string, b: string) => boolean} */
 function isNear(a, b) {
