@@ -10,6 +10,7 @@ import { agentOf, startCordis, textOf } from '../support/cordis.js'
 import { importHost } from '../support/install.js'
 import { bodyOf, idIn, pathIn, withoutIdLine } from '../support/results.js'
 import { scratch } from '../support/scratch.js'
+import { lines, word } from '../support/text.js'
 
 const { stdout: log, error } = buildLog({ steps: 400 })
 const bigLog = buildLog().stdout
@@ -145,7 +146,8 @@ describe('a stream that the shell cut', () => {
 
   it('never makes the result longer than what the shell kept', async () => {
     const { emit } = await startCordis({ config: { thresholdChars: 1_000_000 } })
-    const result = cutResult(spilled())
+    const unfoldable = lines(20_000, (at) => `saw ${word(at)}`)
+    const result = cutResult(spilled(unfoldable), unfoldable)
     assert.equal(textOf(await emit('bash', result)), textOf(result))
   })
 
