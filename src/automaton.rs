@@ -1,20 +1,16 @@
-//! Runs patterns over a line's bytes in linear time.
+//! Runs patterns over a line's bytes in linear time, on an automaton that is built state by state as lines need it.
 
 use regex_automata::hybrid::dfa::{Cache, DFA};
 use regex_automata::nfa::thompson::{self, WhichCaptures};
-use regex_automata::util::{start, syntax};
-use regex_automata::{Anchored, hybrid::LazyStateID};
+use regex_automata::util::start;
+use regex_automata::{Anchored, MatchKind, hybrid::LazyStateID};
+use regex_syntax::hir::Hir;
 
 const MAX_CACHE_BYTES: usize = 8 << 20;
-const MAX_NFA_BYTES: usize = 1 << 20;
+const MAX_NFA_BYTES: usize = 2 << 20;
 const NEVER_GIVES_UP: &str = "the automaton has no quit bytes and no limit on cache resets";
 
-/// A pattern's index, and the end of its match.
-pub type Found = (usize, usize);
-
-/// Some of a matcher's patterns, as an automaton that is built state by state as lines need it.
 pub struct Automaton {
-    pub patterns: Vec<usize>,
     dfa: DFA,
     cache: Cache,
     /// The start state, and the count of cache resets for which it holds.
@@ -22,19 +18,19 @@ pub struct Automaton {
 }
 
 impl Automaton {
-    pub fn new(patterns: Vec<(usize, String)>) -> Result<Option<Self>, String> {
-        if patterns.is_empty() {
-            return Ok(None);
-        }
-        let (patterns, sources): (Vec<_>, Vec<_>) = patterns.into_iter().unzip();
-        let nfa = thompson::Config::new().utf8(false).which_captures(WhichCaptures::None);
+    /// Each pattern is matched from the line's start.
+    pub fn new(patterns: &[&Hir], kind: MatchKind) -> Result<Self, String> {
+        let refused = |error: &dyn std::fmt::Display| format!("a pattern is too large or not supported ({error})");
+        let config = thompson::Config::new().utf8(false).which_captures(WhichCaptures::None);
+        let nfa = thompson::Compiler::new()
+            .configure(config.nfa_size_limit(Some(MAX_NFA_BYTES)))
+            .build_many_from_hir(patterns)
+            .map_err(|error| refused(&error))?;
         let dfa = DFA::builder()
-            .configure(DFA::config().cache_capacity(MAX_CACHE_BYTES).skip_cache_capacity_check(true))
-            .syntax(syntax::Config::new().unicode(false).utf8(false).dot_matches_new_line(true).multi_line(true))
-            .thompson(nfa.nfa_size_limit(Some(MAX_NFA_BYTES)))
-            .build_many(&sources)
-            .map_err(|error| format!("a pattern is too large or not supported ({error})"))?;
-        Ok(Some(Self { patterns, cache: dfa.create_cache(), dfa, start: None }))
+            .configure(DFA::config().match_kind(kind).cache_capacity(MAX_CACHE_BYTES).skip_cache_capacity_check(true))
+            .build_from_nfa(nfa)
+            .map_err(|error| refused(&error))?;
+        Ok(Self { cache: dfa.create_cache(), dfa, start: None })
     }
 
     #[inline(always)]
@@ -47,52 +43,18 @@ impl Automaton {
         self.start.insert((state, self.cache.clear_count())).0
     }
 
-    /// A quick no for patterns that may match anywhere. Each step waits on the one before, so this walks stretches of
-    /// the line side by side. They overlap: one that is in the state in which the one before it ended has caught up.
+    /// Tells `on_match` of each pattern that matches, and where that match ends.
     #[inline(always)]
-    pub fn surely_misses(&mut self, line: &[u8]) -> bool {
-        const LANES: usize = 4;
-        const OVERLAP: usize = 6;
-        let Some(stride) = line.len().checked_sub(OVERLAP).map(|rest| rest / LANES).filter(|&stride| stride >= OVERLAP)
-        else {
-            return false;
-        };
-        let start = self.start();
-        let Self { dfa, cache, .. } = self;
-        let resets = cache.clear_count();
-        // None at a match, or if building a new state has reset the cache, which voids the other states.
-        let mut step = |state, byte| {
-            let next = dfa.next_state_untagged(cache, state, byte);
-            if next.is_tagged() {
-                build_state(dfa, cache, state, byte).filter(|_| cache.clear_count() == resets)
-            } else {
-                Some(next)
-            }
-        };
-        let lanes: [&[u8]; LANES] = std::array::from_fn(|lane| &line[lane * stride..][..stride + OVERLAP]);
-        let (mut states, mut joins) = ([start; LANES], [start; LANES]);
-        for at in 0..stride + OVERLAP {
-            if at == OVERLAP {
-                joins = states;
-            }
-            for (state, lane) in states.iter_mut().zip(lanes) {
-                let Some(next) = step(*state, lane[at]) else { return false };
-                *state = next;
-            }
-        }
-        let last =
-            line[LANES * stride + OVERLAP..].iter().try_fold(states[LANES - 1], |state, &byte| step(state, byte));
-        states[..LANES - 1] == joins[1..]
-            && last.is_some_and(|last| dfa.next_eoi_state(cache, last).is_ok_and(|end| !end.is_match()))
-    }
-
-    #[inline(always)]
-    pub fn first<const ANCHORED: bool>(&mut self, line: &[u8]) -> Option<Found> {
+    pub fn walk(&mut self, line: &[u8], mut on_match: impl FnMut(usize, usize)) {
         let mut state = self.start();
-        let Self { patterns, dfa, cache, .. } = self;
-        let (mut found, mut at) = (None, 0);
+        let Self { dfa, cache, .. } = self;
+        let mut report = |cache: &Cache, state, end| {
+            (0..dfa.match_len(cache, state))
+                .for_each(|at| on_match(dfa.match_pattern(cache, state, at).as_usize(), end))
+        };
+        let mut at = 0;
         while at < line.len() {
-            if ANCHORED && !state.is_tagged() {
+            if !state.is_tagged() {
                 // Within `.*` or `\S+` the state stays the same, and such steps need not wait on each other.
                 let stays = |&&byte: &&u8| dfa.next_state_untagged(cache, state, byte) == state;
                 at += line[at..line.len() - 1].iter().take_while(stays).count();
@@ -100,23 +62,17 @@ impl Automaton {
             state = dfa.next_state(cache, state, line[at]).expect(NEVER_GIVES_UP);
             if state.is_tagged() {
                 if state.is_dead() {
-                    return found;
+                    return;
                 }
-                // Only patterns earlier in the list stay alive after a match, so a later match is a better one.
-                found = Some((patterns[dfa.match_pattern(cache, state, 0)], at));
+                report(cache, state, at);
             }
             at += 1;
         }
         state = dfa.next_eoi_state(cache, state).expect(NEVER_GIVES_UP);
-        if state.is_match() { Some((patterns[dfa.match_pattern(cache, state, 0)], line.len())) } else { found }
+        if state.is_match() {
+            report(cache, state, line.len());
+        }
     }
-}
-
-/// The state after `byte`, built if need be, unless it is a match.
-#[cold]
-#[inline(never)]
-fn build_state(dfa: &DFA, cache: &mut Cache, state: LazyStateID, byte: u8) -> Option<LazyStateID> {
-    dfa.next_state(cache, state, byte).ok().filter(|next| !next.is_tagged())
 }
 
 #[cfg(test)]
@@ -126,7 +82,8 @@ mod tests {
     #[test]
     fn answers_stay_right_when_the_cache_of_states_overflows() {
         let pattern = "a[ab]{19}c";
-        let mut automaton = Automaton::new(vec![(0, format!(".*?{pattern}"))]).unwrap().unwrap();
+        let parsed = regex_syntax::parse(&format!("[abc]*?{pattern}")).unwrap();
+        let mut automaton = Automaton::new(&[&parsed], MatchKind::LeftmostFirst).unwrap();
         let oracle = regex::bytes::Regex::new(pattern).unwrap();
         let mut seed = 1u32;
         let mut next = || {
@@ -135,8 +92,9 @@ mod tests {
         };
         while automaton.cache.clear_count() < 2 {
             let line: Vec<u8> = (0..120).map(|_| next()).collect();
-            let matches = !automaton.surely_misses(&line) && automaton.first::<false>(&line).is_some();
-            assert_eq!(matches, oracle.is_match(&line));
+            let mut found = None;
+            automaton.walk(&line, |_, end| found = Some(end));
+            assert_eq!(found, oracle.find(&line).map(|hit| hit.end()));
         }
     }
 }

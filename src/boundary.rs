@@ -97,7 +97,7 @@ pub fn read_narrowed<T>(env: &Env, text: JsString, wide: bool, work: impl FnOnce
 pub fn rewrite<'env, U: JsUnit>(
     env: &'env Env,
     text: JsString<'env>,
-    shorten: fn(&mut [U]) -> usize,
+    shorten: impl FnOnce(&mut [U]) -> usize,
 ) -> Result<JsString<'env>> {
     read(env, text, |units| {
         let length = shorten(units);

@@ -1,5 +1,6 @@
-//! Removes what only a terminal could use. Both steps work in place and keep every line feed, so line numbers hold.
+//! Removes what only a terminal could use. Each step works in place and keeps every line feed, so line numbers hold.
 
+use crate::redraw::{drop_erased, drop_redrawn};
 use crate::unit::Unit;
 
 const ESC: u8 = 0x1b;
@@ -74,29 +75,12 @@ pub fn strip_ansi<U: Unit>(text: &mut [U]) -> usize {
     write + text.len() - read
 }
 
-/// Reduces each line that was redrawn with `\r` to its last state that shows anything, and returns the new length.
-pub fn collapse_redraws<U: Unit>(text: &mut [U]) -> usize {
-    let is_return = |unit: &U| *unit == U::from(b'\r');
-    let (mut read, mut write) = (0, 0);
-    while read < text.len() {
-        let feed = U::find(&text[read..], b'\n').map_or(text.len(), |at| read + at);
-        let end = feed - usize::from(feed > read && is_return(&text[feed - 1]));
-        let next = text.len().min(feed + 1);
-        let line = &text[read..end];
-        let mut state = read..end;
-        if U::find(line, b'\r').is_some() {
-            let shown = line.iter().rposition(|unit| !matches!(unit.narrow(), b' ' | b'\r')).unwrap_or(0);
-            let from = line[..shown].iter().rposition(is_return).map_or(0, |at| at + 1);
-            let to = U::find(&line[shown..], b'\r').map_or(line.len(), |at| shown + at);
-            state = read + from..read + to;
-        }
-        for part in [state, end..next] {
-            text.copy_within(part.clone(), write);
-            write += part.len();
-        }
-        read = next;
-    }
-    write
+/// Removes sequences and redrawn states. Returns the new length, and how many units those states had.
+pub fn clean<U: Unit>(text: &mut [U]) -> (usize, usize) {
+    let unerased = drop_erased(text);
+    let stripped = strip_ansi(&mut text[..unerased]);
+    let length = drop_redrawn(&mut text[..stripped]);
+    (length, text.len() - unerased + stripped - length)
 }
 
 #[cfg(test)]
@@ -119,10 +103,5 @@ mod tests {
         for text in ["\x1b]0;title\nerror\x07", "\x1b[31 error", "\x1b[错误", "\x1b[hello", "\x1b"] {
             assert_eq!(through(strip_ansi, text), text);
         }
-    }
-
-    #[test]
-    fn a_redrawn_line_keeps_its_last_state_and_its_ending() {
-        assert_eq!(through(collapse_redraws, "1%\r2%\r\n上\r\nok\r   \r\nend"), "2%\r\n上\r\nok\r\nend");
     }
 }

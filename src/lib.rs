@@ -1,16 +1,22 @@
 //! The native engine's bindings. js/engine/native.js calls them; `wide` says that a string has units above 255.
 
 pub mod align;
+mod alphabet;
 mod automaton;
 #[cfg(feature = "node")]
 mod boundary;
 mod census;
 pub mod clean;
+mod cues;
 pub mod digest;
 mod fingerprint;
 pub mod json;
+pub mod kind;
+pub mod lines;
 pub mod lock;
-pub mod matcher;
+mod matcher;
+mod message;
+mod redraw;
 pub mod rules;
 pub mod search;
 pub mod segment;
@@ -19,8 +25,8 @@ pub mod unit;
 #[cfg(feature = "node")]
 pub mod bindings {
     use crate::boundary::{read, read_narrowed, rewrite};
-    use crate::{clean, digest, json, lock, rules::RuleSet, search, segment};
-    use napi::bindgen_prelude::{External, Int32ArraySlice, Uint32Array};
+    use crate::{clean, digest, json, lines, lock, rules::RuleSet, search, segment};
+    use napi::bindgen_prelude::{External, Int32Array, Uint8Array, Uint32Array};
     use napi::{Env, Error, JsExternal, JsString, Result};
     use napi_derive::napi;
 
@@ -34,13 +40,19 @@ pub mod bindings {
         if wide { rewrite::<u16>(env, text, clean::strip_ansi) } else { rewrite::<u8>(env, text, clean::strip_ansi) }
     }
 
+    /// The cleaned text, and how many units of redrawn states it lost.
     #[napi(catch_unwind)]
-    pub fn collapse_redraws<'env>(env: &'env Env, text: JsString<'env>, wide: bool) -> Result<JsString<'env>> {
-        if wide {
-            rewrite::<u16>(env, text, clean::collapse_redraws)
-        } else {
-            rewrite::<u8>(env, text, clean::collapse_redraws)
-        }
+    pub fn clean<'env>(env: &'env Env, text: JsString<'env>, wide: bool) -> Result<(JsString<'env>, u32)> {
+        let mut redrawn = 0;
+        let mut note = |(length, units): (usize, usize)| {
+            redrawn = units as u32;
+            length
+        };
+        let cleaned = match wide {
+            true => rewrite::<u16>(env, text, |units| note(clean::clean(units)))?,
+            false => rewrite::<u8>(env, text, |units| note(clean::clean(units)))?,
+        };
+        Ok((cleaned, redrawn))
     }
 
     #[napi(catch_unwind)]
@@ -55,7 +67,7 @@ pub mod bindings {
 
     #[napi(catch_unwind)]
     pub fn parse_rules(json: String, check: bool) -> Result<External<RuleSet>> {
-        let rules = RuleSet::parse(&json).map_err(Error::from_reason)?;
+        let mut rules = RuleSet::parse(&json).map_err(Error::from_reason)?;
         if check {
             rules.check().map_err(Error::from_reason)?;
         }
@@ -64,37 +76,38 @@ pub mod bindings {
 
     /// Unlike `&mut External`, a `JsExternal` pays for no record of the borrow, which only an async call would need.
     #[napi(catch_unwind)]
-    pub fn matches_any(env: &Env, text: JsString, wide: bool, rules: JsExternal) -> Result<bool> {
+    pub fn may_hold_noise(env: &Env, text: JsString, wide: bool, rules: JsExternal) -> Result<bool> {
         let rules: &mut RuleSet = rules.get_value()?;
         match wide {
-            true => read::<u16, _>(env, text, |units| rules.matches_any(units)),
-            false => read::<u8, _>(env, text, |units| rules.matches_any(units)),
+            true => read::<u16, _>(env, text, |units| lines::may_hold_noise(units, rules)),
+            false => read::<u8, _>(env, text, |units| lines::may_hold_noise(units, rules)),
         }
     }
 
-    /// Fills the caller's array, which costs far less than making one, and returns the number of segments.
     #[napi(catch_unwind)]
-    pub fn segment(
+    pub fn line_starts(env: &Env, text: JsString, wide: bool) -> Result<Uint32Array> {
+        read_narrowed(env, text, wide, lines::starts).map(Into::into)
+    }
+
+    /// The lines' starts, their kinds, and the segments' records.
+    #[napi(catch_unwind)]
+    pub fn scan(
         env: &Env,
         text: JsString,
         wide: bool,
         rules: JsExternal,
         open: Vec<u32>,
-        mut records: Int32ArraySlice,
-    ) -> Result<u32> {
+        compares: bool,
+    ) -> Result<(Uint32Array, Uint8Array, Int32Array)> {
         let rules = rules.get_value()?;
         let open = open.into_iter().map(|file| file as usize).collect();
-        let segments = match wide {
-            true => read::<u16, _>(env, text, |units| segment::segment(units, rules, open))?,
-            false => read::<u8, _>(env, text, |units| segment::segment(units, rules, open))?,
+        let segment::Scan { starts, kinds, segments } = match wide {
+            true => read::<u16, _>(env, text, |units| segment::scan(units, rules, open, compares))?,
+            false => read::<u8, _>(env, text, |units| segment::scan(units, rules, open, compares))?,
         };
-        // SAFETY: JavaScript is not running, so nothing else touches the array.
-        let slots = unsafe { records.as_mut() }.as_chunks_mut().0;
-        slots[..segments.len()]
-            .iter_mut()
-            .zip(&segments)
-            .for_each(|(slot, segment)| *slot = segment.record().map(u32::cast_signed));
-        Ok(segments.len() as u32)
+        let kinds: Vec<u8> = kinds.into_iter().map(|kind| kind as u8).collect();
+        let records: Vec<i32> = segments.iter().flat_map(segment::Segment::record).collect();
+        Ok((starts.into(), kinds.into(), records.into()))
     }
 
     #[napi(catch_unwind)]

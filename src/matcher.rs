@@ -1,124 +1,124 @@
-//! Finds the first of a list of patterns that matches a line, in one linear pass over its code units.
+//! Says which of some patterns match a line, in linear time.
 
-use crate::automaton::{Automaton, Found};
-use crate::unit::{Unit, lines};
-use std::fmt::Write;
+use crate::alphabet::Alphabet;
+use crate::automaton::Automaton;
+use crate::cues::{Cues, Patterns};
+use crate::unit::Unit;
+use regex_automata::MatchKind;
+use regex_syntax::{ParserBuilder, hir::Hir};
+use std::ops::Range;
 
-/// What JavaScript's `\s` matches beyond ASCII.
-const WIDE_SPACES: &str = "\u{a0}\u{1680}\u{2000}\u{2001}\u{2002}\u{2003}\u{2004}\u{2005}\u{2006}\u{2007}\u{2008}\u{2009}\u{200a}\u{2028}\u{2029}\u{202f}\u{205f}\u{3000}\u{feff}";
-const UNNAMED: u8 = 0x80;
-
-/// Gives each non-ASCII unit that the patterns name a byte of its own, so the automaton takes one step a unit.
-/// Bytes are stored XOR `UNNAMED`: the table then starts as zero pages, which cost nothing until read.
-struct Alphabet {
-    bytes: Box<[u8; 0x10000]>,
-    last: u8,
+struct Pattern {
+    rule: usize,
+    parsed: Hir,
+    /// For this pattern alone, built when first needed.
+    automaton: Option<Automaton>,
 }
 
-impl Alphabet {
-    fn new() -> Self {
-        let mut bytes: Box<[u8; 0x10000]> = vec![0; 0x10000].try_into().expect("the lengths are equal");
-        (0..UNNAMED).for_each(|ascii| bytes[usize::from(ascii)] = ascii ^ UNNAMED);
-        WIDE_SPACES.chars().for_each(|space| bytes[space as usize] = b'\x0b' ^ UNNAMED);
-        Self { bytes, last: UNNAMED }
+impl Pattern {
+    fn automaton(&mut self) -> Result<&mut Automaton, String> {
+        match &mut self.automaton {
+            Some(built) => Ok(built),
+            none => Ok(none.insert(Automaton::new(&[&self.parsed], MatchKind::LeftmostFirst)?)),
+        }
     }
 
-    #[inline(always)]
-    fn byte(&self, unit: u16) -> u8 {
-        self.bytes[usize::from(unit)] ^ UNNAMED
-    }
-
-    /// The text as one byte a unit: itself if it is that already, and otherwise written into `scratch`.
-    #[inline(always)]
-    fn spell<'a, U: Unit>(&self, text: &'a [U], scratch: &'a mut Vec<u8>) -> &'a [u8] {
-        if let Some(bytes) = U::as_bytes(text).filter(|bytes| bytes.is_ascii()) {
-            return bytes;
-        }
-        U::narrow_all(text, scratch);
-        let mut at = 0;
-        while !scratch[at..].is_ascii() {
-            at += scratch[at..].iter().take_while(|byte| byte.is_ascii()).count();
-            while let Some(byte) = scratch.get_mut(at).filter(|byte| !byte.is_ascii()) {
-                *byte = self.byte(text[at].into());
-                at += 1;
-            }
-        }
-        scratch
-    }
-
-    fn translate(&mut self, pattern: &str) -> Result<String, String> {
-        let mut translated = String::new();
-        for unit in pattern.encode_utf16() {
-            if unit < 0x80 {
-                translated.push(char::from(unit as u8));
-                continue;
-            }
-            if self.byte(unit) == UNNAMED {
-                self.last = self.last.checked_add(1).ok_or("more than 127 different non-ASCII characters")?;
-                self.bytes[usize::from(unit)] = self.last ^ UNNAMED;
-            }
-            let _ = write!(translated, "\\x{:02x}", self.byte(unit));
-        }
-        Ok(translated)
+    fn end_of_match(&mut self, line: &[u8]) -> Option<usize> {
+        let mut found = None;
+        self.automaton().expect("rule files are checked when loaded").walk(line, |_, end| found = Some(end));
+        found
     }
 }
 
-/// Patterns that start with `^` and those that do not run apart: together, their states would multiply.
+/// Patterns that start with `^` share one automaton, which gives up early on most lines. In it, the states of the
+/// others would multiply, so each of those has its own, and runs only on a line that holds its cue.
 pub struct Matcher {
     alphabet: Alphabet,
-    anchored: Option<Automaton>,
-    floating: Option<Automaton>,
-    matched_last: bool,
+    anchored: Vec<Pattern>,
+    together: Automaton,
+    floating: Vec<Pattern>,
+    cues: Cues,
+    text: Vec<u8>,
+    line: Range<usize>,
+    /// The rules of the anchored patterns that match the line.
+    hits: Vec<usize>,
+    candidates: Option<Patterns>,
 }
 
 impl Matcher {
-    pub fn new<'a>(patterns: impl Iterator<Item = &'a str>) -> Result<Self, String> {
+    /// Takes each pattern with the index of its rule, in ascending order.
+    pub fn new<'a>(patterns: impl Iterator<Item = (usize, &'a str)>) -> Result<Self, String> {
         let mut alphabet = Alphabet::new();
         let (mut anchored, mut floating) = (Vec::new(), Vec::new());
-        for (index, pattern) in patterns.enumerate() {
+        let mut syntax = ParserBuilder::new();
+        syntax.unicode(false).utf8(false).dot_matches_new_line(true).multi_line(true);
+        for (rule, pattern) in patterns {
             let source = alphabet.translate(pattern)?;
-            match source.strip_prefix('^') {
-                Some(rest) => anchored.push((index, rest.into())),
-                None => floating.push((index, format!(".*?(?:{source})"))),
-            }
+            let (list, source) = match source.strip_prefix('^') {
+                Some(rest) => (&mut anchored, rest.into()),
+                None => (&mut floating, format!(".*?(?:{source})")),
+            };
+            let parsed =
+                syntax.build().parse(&source).map_err(|error| format!("a pattern is not supported ({error})"))?;
+            list.push(Pattern { rule, parsed, automaton: None });
         }
-        Ok(Self {
-            alphabet,
-            anchored: Automaton::new(anchored)?,
-            floating: Automaton::new(floating)?,
-            matched_last: false,
-        })
+        let together = Automaton::new(&anchored.iter().map(|one| &one.parsed).collect::<Vec<_>>(), MatchKind::All)?;
+        let cues = Cues::new(floating.iter().map(|one| &one.parsed));
+        let (text, hits) = (Vec::new(), Vec::new());
+        Ok(Self { alphabet, anchored, together, floating, cues, text, line: 0..0, hits, candidates: None })
+    }
+
+    /// Builds now what would be built on first use, so that a bad pattern is refused before any output meets it.
+    pub fn check(&mut self) -> Result<(), String> {
+        self.floating.iter_mut().try_for_each(|pattern| pattern.automaton().map(drop))
+    }
+
+    pub fn set_text<U: Unit>(&mut self, text: &[U]) {
+        self.alphabet.spell(text, &mut self.text);
+    }
+
+    /// Frees the copy of the text, if it is larger than is worth keeping for the next.
+    pub fn drop_text(&mut self) {
+        self.text.clear();
+        self.text.shrink_to(1 << 20);
     }
 
     #[inline]
-    pub fn first<U: Unit>(&mut self, line: &[U], scratch: &mut Vec<u8>) -> Option<Found> {
-        let bytes = self.alphabet.spell(line, scratch);
-        let at_start = self.anchored.as_mut().and_then(|automaton| automaton.first::<true>(bytes));
-        let may_win = |automaton: &&mut Automaton| at_start.is_none_or(|found| automaton.patterns[0] < found.0);
-        let anywhere = self.floating.as_mut().filter(may_win).and_then(|automaton| {
-            // Matches come in runs, and the quick no is wasted on a line that matches.
-            let found = if !self.matched_last && automaton.surely_misses(bytes) {
-                None
-            } else {
-                automaton.first::<false>(bytes)
-            };
-            self.matched_last = found.is_some();
-            found
+    pub fn set_line(&mut self, line: Range<usize>) {
+        let Self { together, anchored, hits, text, .. } = self;
+        hits.clear();
+        together.walk(&text[line.clone()], |pattern, _| {
+            if !hits.contains(&anchored[pattern].rule) {
+                hits.push(anchored[pattern].rule);
+            }
         });
-        at_start.into_iter().chain(anywhere).min()
+        (self.line, self.candidates) = (line, None);
     }
 
-    /// Whether any line of at most `max_units` matches.
-    pub fn matches_any_line<U: Unit>(&mut self, text: &[U], max_units: usize) -> bool {
-        let mut scratch = Vec::new();
-        let bytes = self.alphabet.spell(text, &mut scratch);
-        // One walk over all the lines is quicker than one for each, but its `$` does not know CRLF.
-        let mut floating = self.floating.as_mut();
-        floating.take_if(|automaton| u8::find(bytes, b'\r').is_none() && automaton.surely_misses(bytes));
-        lines(bytes).filter(|(_, line)| line.len() <= max_units).any(|(_, line)| {
-            self.anchored.as_mut().is_some_and(|automaton| automaton.first::<true>(line).is_some())
-                || floating.as_mut().is_some_and(|automaton| automaton.first::<false>(line).is_some())
-        })
+    /// The first anchored rule that is `wanted` and matches the line.
+    #[inline]
+    pub fn first_anchored(&self, wanted: impl Fn(usize) -> bool) -> Option<usize> {
+        self.hits.iter().copied().filter(|&rule| wanted(rule)).min()
+    }
+
+    /// The same among the other rules.
+    #[inline]
+    pub fn first_floating(&mut self, wanted: impl Fn(usize) -> bool) -> Option<usize> {
+        let line = &self.text[self.line.clone()];
+        let candidates = *self.candidates.get_or_insert_with(|| self.cues.candidates(line));
+        if candidates == 0 {
+            return None;
+        }
+        let cued = self.floating.iter_mut().enumerate().filter(|(index, _)| candidates >> (index % 64) & 1 == 1);
+        cued.filter(|(_, one)| wanted(one.rule)).find_map(|(_, one)| one.end_of_match(line).map(|_| one.rule))
+    }
+
+    /// Where a rule's match ends in the line, as a backtracking engine would find it.
+    pub fn end_of_match(&mut self, rule: usize) -> Option<usize> {
+        let pattern = [&mut self.anchored, &mut self.floating]
+            .into_iter()
+            .find_map(|list| list.binary_search_by_key(&rule, |one| one.rule).ok().map(|at| &mut list[at]))?;
+        pattern.end_of_match(&self.text[self.line.clone()])
     }
 }
 
@@ -127,13 +127,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_first_pattern_wins_wherever_it_matches() {
-        let mut matcher = Matcher::new(["ok$", "^\\s✓", "错误"].into_iter()).unwrap();
-        let mut first =
-            |text: &str| matcher.first(&text.encode_utf16().collect::<Vec<_>>(), &mut Vec::new()).map(|found| found.0);
+    fn finds_the_first_pattern_of_each_sort() {
+        let mut matcher = Matcher::new(["ok$", "^\\s✓", "错误", "^\\s"].into_iter().enumerate()).unwrap();
+        let mut first = |text: &str| {
+            let units: Vec<u16> = text.encode_utf16().collect();
+            matcher.set_text(&units);
+            matcher.set_line(0..units.len());
+            (matcher.first_anchored(|_| true), matcher.first_floating(|_| true))
+        };
         assert_eq!(
-            [first(" ✓ 错误 ok"), first("\u{3000}✓ 错误"), first("有错误"), first("有错")],
-            [Some(0), Some(1), Some(2), None]
+            [first(" ✓ 错误 ok"), first("\u{3000}错误"), first("有错")],
+            [(Some(1), Some(0)), (Some(3), Some(2)), (None, None)]
         );
     }
 }

@@ -1,45 +1,20 @@
 //! Says which rule a line falls under. A tool's rules apply from a line that opens them to one that closes them.
 
-use crate::automaton::Found;
-use crate::fingerprint::is_space;
+use crate::kind::Kind;
 use crate::matcher::Matcher;
 use crate::unit::Unit;
-use once_cell::unsync::OnceCell;
 use serde::Deserialize;
+use std::ops::Range;
 
 /// Longer lines meet only the general rules, which bounds what a backtracking engine can spend on a line.
 const MAX_TOOL_LINE: usize = 2000;
 const MAX_PREFIXES: usize = 3;
+/// The file of the general rules, which is always open.
+const GENERAL: usize = 0;
 
-/// In the order of `Kind` in js/engine/kinds.js.
-#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
-#[serde(rename_all = "lowercase")]
-pub enum Kind {
-    #[default]
-    Text,
-    Boilerplate,
-    Progress,
-    Pass,
-    Skip,
-    Notice,
-    Frame,
-    Heading,
-    Row,
-    Detail,
-    Pointer,
-    Mention,
-    Prefix,
-    Repeat,
-    Copies,
-    Overflow,
-    Summary,
-    Status,
-    Warning,
-    Error,
-    Failure,
-}
-
+/// js/engine/kinds.js describes the fields.
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Rule {
     pub kind: Kind,
     pub family: String,
@@ -48,119 +23,125 @@ pub struct Rule {
     opens: bool,
     closes: bool,
     contiguous: bool,
+    by_user: bool,
+    hints_noise: bool,
 }
 
-/// Some of the rules, compiled when a line first meets them.
-#[derive(Default)]
-struct Group {
-    members: Vec<usize>,
-    matcher: OnceCell<Matcher>,
-}
-
-impl Group {
-    #[cold]
-    fn compile(&self, rules: &[Rule]) -> Result<(), String> {
-        self.matcher.get_or_try_init(|| Matcher::new(self.members.iter().map(|&rule| &*rules[rule].pattern))).map(drop)
-    }
-
-    #[inline]
-    fn matcher(&mut self, rules: &[Rule]) -> &mut Matcher {
-        if self.matcher.get().is_none() {
-            self.compile(rules).expect("rule files are checked when loaded");
-        }
-        self.matcher.get_mut().expect("it was just compiled")
-    }
-
-    #[inline]
-    fn first<U: Unit>(&mut self, rules: &[Rule], line: &[U], scratch: &mut Vec<u8>) -> Option<Found> {
-        let (found, end) = self.matcher(rules).first(line, scratch)?;
-        Some((self.members[found], end))
-    }
+struct File {
+    contiguous: bool,
+    first_floating: Option<usize>,
 }
 
 pub struct RuleSet {
     pub rules: Vec<Rule>,
-    /// File 0 holds the general rules, which are always open.
-    files: Vec<Group>,
-    /// What a line meets when no open file takes it: the rules that open a file, then the general ones.
-    unclaimed: Group,
+    files: Vec<File>,
+    first_floating_opener: Option<usize>,
+    /// One for all of our files and one for each of the user's, since a matcher names only so many characters.
+    matchers: Vec<Matcher>,
 }
 
 impl RuleSet {
     pub fn parse(json: &str) -> Result<Self, String> {
         // Not `from_str`: the reader of slices is inlined into `is_json` only while nothing else uses it.
         let rules: Vec<Rule> = serde_json::from_reader(json.as_bytes()).map_err(|error| error.to_string())?;
-        let group = |belongs: &dyn Fn(&Rule) -> bool| Group {
-            members: (0..rules.len()).filter(|&index| belongs(&rules[index])).collect(),
-            ..Group::default()
+        let first_floating = |wanted: &dyn Fn(&Rule) -> bool| {
+            rules.iter().position(|rule| wanted(rule) && !rule.pattern.starts_with('^'))
         };
-        let last_file = rules.iter().map(|rule| rule.file).max().unwrap_or(0);
-        let files = (0..=last_file).map(|file| group(&|rule| rule.file == file)).collect();
-        let mut unclaimed = group(&|rule| rule.opens);
-        unclaimed.members.extend(group(&|rule| rule.file == 0).members);
-        Ok(Self { files, unclaimed, rules })
+        let files = (0..=rules.last().map_or(0, |rule| rule.file))
+            .map(|file| File {
+                contiguous: rules.iter().any(|rule| rule.file == file && rule.contiguous),
+                first_floating: first_floating(&|rule| rule.file == file),
+            })
+            .collect();
+        let owner = |rule: &Rule| rule.by_user.then_some(rule.file);
+        let owners: std::collections::BTreeSet<_> = rules.iter().map(owner).collect();
+        let matchers = owners.into_iter().map(|one| {
+            let theirs = rules.iter().enumerate().filter(|(_, rule)| owner(rule) == one);
+            Matcher::new(theirs.map(|(index, rule)| (index, &*rule.pattern)))
+        });
+        let matchers = matchers.collect::<Result<_, _>>()?;
+        Ok(Self { first_floating_opener: first_floating(&|rule| rule.opens), files, matchers, rules })
     }
 
-    /// Compiles everything now, so that a bad pattern is refused before any output meets it.
-    pub fn check(&self) -> Result<(), String> {
-        self.files.iter().chain([&self.unclaimed]).try_for_each(|group| group.compile(&self.rules))
+    pub fn check(&mut self) -> Result<(), String> {
+        self.matchers.iter_mut().try_for_each(Matcher::check)
     }
 
-    /// Whether any line meets a rule of file 0, which costs far less than reading the text.
-    pub fn matches_any<U: Unit>(&mut self, text: &[U]) -> bool {
-        self.files[0].matcher(&self.rules).matches_any_line(text, MAX_TOOL_LINE)
+    /// Calls `work`, during which lines are ranges of `text`.
+    pub fn with_text<U: Unit, T>(&mut self, text: &[U], work: impl FnOnce(&mut Self) -> T) -> T {
+        self.matchers.iter_mut().for_each(|matcher| matcher.set_text(text));
+        let outcome = work(self);
+        self.matchers.iter_mut().for_each(Matcher::drop_text);
+        outcome
     }
 
-    /// A line's kind, rule and indentation, after any prefix that a task runner gave it. A blank line has none.
-    /// `open` lists the open files, the one to ask first at its end.
-    pub fn read<U: Unit>(
-        &mut self,
-        mut line: &[U],
-        open: &mut Vec<usize>,
-        scratch: &mut Vec<u8>,
-    ) -> Option<(Kind, Option<usize>, u32)> {
-        let mut prefixes = 0;
-        loop {
-            let indent =
-                line.iter().position(|unit| !is_space(unit))? as u32 + if line[0] == U::from(b'\t') { 7 } else { 0 };
-
-            let for_tools = line.len() <= MAX_TOOL_LINE && prefixes < MAX_PREFIXES;
-            let found = if for_tools {
-                self.find(line, open, scratch)
-            } else {
-                self.files[0].first(&self.rules, line, scratch)
-            };
-            let Some((rule, end)) = found else {
-                return Some((Kind::Text, None, indent));
-            };
-            if self.rules[rule].kind != Kind::Prefix {
-                return Some((self.rules[rule].kind, Some(rule), indent));
-            }
-            (line, prefixes) = (&line[end..], prefixes + 1);
+    /// Whether a line matches a rule that hints at noise, which costs far less to ask than its kind.
+    pub fn hints_noise(&mut self, line: Range<usize>) -> bool {
+        line.len() <= MAX_TOOL_LINE && {
+            self.matchers.iter_mut().for_each(|matcher| matcher.set_line(line.clone()));
+            self.first(Some(0), |rule| rule.hints_noise).is_some()
         }
     }
 
+    /// The rule of a line that is not blank, and where the line goes on after any prefixes. `open` lists the open
+    /// files, the one to ask first at its end.
     #[inline]
-    fn find<U: Unit>(&mut self, line: &[U], open: &mut Vec<usize>, scratch: &mut Vec<u8>) -> Option<Found> {
-        let Self { rules, files, unclaimed } = self;
+    pub fn read<U: Unit>(&mut self, text: &[U], mut line: Range<usize>, open: &mut Vec<usize>) -> (Kind, usize, usize) {
+        for prefixes in 0.. {
+            if text[line.clone()].iter().all(|unit| unit.is_space()) {
+                return (Kind::Blank, usize::MAX, line.start);
+            }
+            self.matchers.iter_mut().for_each(|matcher| matcher.set_line(line.clone()));
+            let for_tools = line.len() <= MAX_TOOL_LINE && prefixes < MAX_PREFIXES;
+            let Some(rule) = for_tools.then(|| self.claim(open)).flatten().or_else(|| self.first_in(GENERAL)) else {
+                break;
+            };
+            if self.rules[rule].kind != Kind::Prefix {
+                return (self.rules[rule].kind, rule, line.start);
+            } else if prefixes == MAX_PREFIXES {
+                break;
+            }
+            line.start += self.matchers.iter_mut().find_map(|matcher| matcher.end_of_match(rule)).unwrap_or(0);
+        }
+        (Kind::Text, usize::MAX, line.start)
+    }
+
+    /// The first `wanted` rule that matches the line. No floating one comes before `floating`.
+    #[inline(always)]
+    fn first(&mut self, floating: Option<usize>, wanted: impl Fn(&Rule) -> bool) -> Option<usize> {
+        let Self { rules, matchers, .. } = self;
+        let mut best = usize::MAX;
+        for matcher in matchers {
+            best = matcher.first_anchored(|rule| rule < best && wanted(&rules[rule])).unwrap_or(best);
+            if floating.is_some_and(|first| first < best) {
+                best = matcher.first_floating(|rule| rule < best && wanted(&rules[rule])).unwrap_or(best);
+            }
+        }
+        (best != usize::MAX).then_some(best)
+    }
+
+    #[inline(always)]
+    fn first_in(&mut self, file: usize) -> Option<usize> {
+        self.first(self.files[file].first_floating, |rule| rule.file == file)
+    }
+
+    /// The rule of an open file that takes the line, or else of a file that the line opens.
+    #[inline]
+    fn claim(&mut self, open: &mut Vec<usize>) -> Option<usize> {
         for position in (0..open.len()).rev() {
-            let file = &mut files[open[position]];
-            let found = file.first(rules, line, scratch);
-            if found.map_or(rules[file.members[0]].contiguous, |(rule, _)| rules[rule].closes) {
+            let found = self.first_in(open[position]);
+            if found.map_or(self.files[open[position]].contiguous, |rule| self.rules[rule].closes) {
                 open.remove(position);
             }
             if found.is_some() {
                 return found;
             }
         }
-        let opener = unclaimed.first(rules, line, scratch)?;
-        if rules[opener.0].file == 0 {
-            return Some(opener);
-        }
+        let opener = self.first(self.first_floating_opener, |rule| rule.opens)?;
         // The file's own order decides, as it will for the lines that follow.
-        let found = files[rules[opener.0].file].first(rules, line, scratch)?;
-        if !rules[found.0].closes {
-            open.push(rules[found.0].file);
+        let found = self.first_in(self.rules[opener].file)?;
+        if !self.rules[found].closes {
+            open.push(self.rules[found].file);
         }
         Some(found)
     }

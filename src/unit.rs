@@ -31,6 +31,22 @@ pub trait Unit: Copy + Default + PartialEq + From<u8> + Into<u16> {
         marks.as_chunks().0.iter().rev().fold(0, |mask, eight| mask << 8 | gather(eight))
     }
 
+    /// The offset of the first unit for which `is_pair` holds with the next. Without branches, it compiles to vectors.
+    #[inline]
+    fn find_pair(text: &[Self], is_pair: impl Fn(Self, Self) -> bool) -> Option<usize> {
+        let pairs = text.as_chunks::<32>().0.iter().zip(text.get(1..)?.as_chunks::<32>().0);
+        let holds = |ones: &[Self; 32], nexts: &[Self; 32]| {
+            ones.iter().zip(nexts).fold(false, |found, (&one, &next)| found | is_pair(one, next))
+        };
+        let skipped = pairs.take_while(|(ones, nexts)| !holds(ones, nexts)).count() * 32;
+        text[skipped..].windows(2).position(|two| is_pair(two[0], two[1])).map(|at| skipped + at)
+    }
+
+    #[inline(always)]
+    fn is_space(self) -> bool {
+        self.into() <= u16::from(b' ')
+    }
+
     /// The unit itself if it is ASCII, and some byte above 127 if not.
     #[inline(always)]
     fn narrow(self) -> u8 {

@@ -1,6 +1,7 @@
 // Seeded generators of awkward text.
 import fc from 'fast-check'
 import { allCases } from '../corpus/cases.js'
+import { word } from '../support/text.js'
 
 const { PITH_FUZZ_RUNS = 400, PITH_FUZZ_SEED = 20270102 } = process.env
 
@@ -74,3 +75,40 @@ export const outputs = fc
     { maxLength: 12 },
   )
   .map((pieces) => pieces.map(([piece, copies, end]) => (piece + end).repeat(copies)).join(''))
+
+/** Each gives a row's value, and then those that would break with the column. */
+const COLUMNS = [
+  [() => '0', '137', '-1', 'n/a'],
+  [() => 'Running', 'Evicted', '0'],
+  [() => '1/1', '0/1'],
+  [() => '就绪', '驱逐'],
+  [(row) => ['eu', 'us', 'ap'][row % 3], 'mars'],
+  [(row) => `${10 + ((row * 37) % 89)}`, '48213', 'NaN'],
+]
+const FILLERS = [(row) => `${row}`, (row) => word(row * 31), (row) => `10:${10 + (row % 50)}:0${row % 7}`]
+const ROWS = [
+  (values) => values.join('   '),
+  (values) => values.join(','),
+  (values) => `| ${values.join(' | ')} |`,
+  (values) => `12:00:00 INFO ${values.map((value, at) => `${word(at)}=${value}`).join(' ')}`,
+  (values) => JSON.stringify({ level: 'info', ...values }),
+]
+
+/** A long table or log, and the one row in it that has an odd value. */
+export const tables = fc
+  .record({
+    columns: fc.array(fc.constantFrom(...COLUMNS), { minLength: 2, maxLength: 6 }),
+    filler: fc.constantFrom(...FILLERS),
+    layout: fc.constantFrom(...ROWS),
+    rows: fc.integer({ min: 400, max: 2500 }),
+    picks: fc.tuple(fc.nat(), fc.nat(), fc.nat()),
+  })
+  .map(({ columns, filler, layout, rows, picks }) => {
+    const [oddRow, oddColumn] = [picks[0] % rows, picks[1] % columns.length]
+    const cell = ([usual, ...odd], row, column) =>
+      row === oddRow && column === oddColumn ? odd[picks[2] % odd.length] : usual(row)
+    const all = Array.from({ length: rows }, (_, row) =>
+      layout([filler(row), ...columns.map((one, at) => cell(one, row, at))]),
+    )
+    return { text: `${all.join('\n')}\n`, oddLine: all[oddRow] }
+  })

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict'
 import { createHash } from 'node:crypto'
 import { test } from 'node:test'
 import fc from 'fast-check'
+import { loneRule } from '../../js/config/rule-file.js'
 import * as twin from '../../js/engine/fallback/index.js'
 import { scansAsJson } from '../../js/engine/fallback/json.js'
 import * as current from '../../js/engine/index.js'
@@ -12,16 +13,15 @@ import { portabilityFault } from '../../js/engine/pattern.js'
 import { ruleSetFor } from '../../js/trim/rules.js'
 import { allCases } from '../corpus/cases.js'
 import { word } from '../support/text.js'
-import { check, joined, outputs, ROUGH } from './arbitraries.js'
+import { check, joined, outputs, ROUGH, tables } from './arbitraries.js'
 
 const wanted = process.env.DSH_PITH_ENGINE
 delete process.env.DSH_PITH_ENGINE
 const { addon, reason } = loadAddon()
 assert.ok(addon, reason)
 const native = nativeEngine(addon)
-const { rules, noise } = ruleSetFor([])
+const { rules } = ruleSetFor([])
 
-const fields = (segments) => segments.map(({ indent, shape, mayBeOdd, ...shared }) => shared)
 const same = (job) => assert.deepEqual(job(native), job(twin))
 const parses = (text) => {
   try {
@@ -34,12 +34,13 @@ const parses = (text) => {
 
 test('the engine in use is the one asked for', () => assert.equal(current.engine, wanted === 'js' ? 'js' : 'native'))
 
+const DISPLAYS = ['\r', '\r', '\r', '\n', '\x1b[K', '5%', '3/9', '7', 'get ', '下载', '⠋', ' ', '\t', '--:--']
+
 test('cleaning gives the same text and keeps every line', () =>
-  check(joined(ROUGH, 120), (text) => {
-    for (const step of ['stripAnsi', 'collapseRedraws']) {
-      same((engine) => engine[step](text))
-      assert.equal(native[step](text).split('\n').length, text.split('\n').length)
-    }
+  check(fc.oneof(joined(ROUGH, 120), joined(DISPLAYS, 60)), (text) => {
+    for (const step of ['stripAnsi', 'clean', 'lineStarts']) same((engine) => engine[step](text))
+    for (const cleaned of [native.stripAnsi(text), native.clean(text)[0]])
+      assert.equal(cleaned.split('\n').length, text.split('\n').length)
   }))
 
 test('isJson is JSON.parse’s verdict', () => {
@@ -87,26 +88,30 @@ test('isJson accepts deep nesting, huge numbers and lone surrogates', () => {
 
 test('segments agree on mixtures of real and damaged lines', () =>
   check(outputs, (text) => {
-    same((engine) => fields(engine.segment(text, rules, [])))
-    same((engine) => engine.matchesAny(text, noise))
+    same((engine) => engine.scan(text, rules, [], true))
+    same((engine) => engine.mayHoldNoise(text, rules))
   }))
 
 test('segments agree on every captured output, with LF and with CRLF', () => {
   for (const { text } of allCases()) {
-    for (const form of [text, text.replaceAll('\n', '\r\n')]) same((engine) => fields(engine.segment(form, rules, [])))
+    for (const form of [text, text.replaceAll('\n', '\r\n')]) same((engine) => engine.scan(form, rules, [], true))
   }
 })
 
+test('segments agree on tables and logs with odd values', () =>
+  check(tables, ({ text }) => same((engine) => engine.scan(text, rules, [], true))))
+
 test('segments agree where there is no room for more', () => {
-  same((engine) => fields(engine.segment('a\nerror 1\nb 2\n'.repeat(5000), rules, [])))
+  same((engine) => engine.scan('a\nerror 1\nb 2\n'.repeat(5000), rules, [], true))
   const text = Array.from(
     { length: 160_000 },
     (_, at) => [`error: ${word(at)}x`, `  ${word(at)}`, `warning: a ${word(at)}x`, `${word(at)}: y`][at % 4],
   ).join('\n')
-  same((engine) => fields(engine.segment(text, rules, [])))
+  same((engine) => engine.scan(text, rules, [], true))
 })
 
 const PATTERN_PIECES = [
+  'abab',
   'a',
   'b',
   '上',
@@ -132,14 +137,31 @@ const PATTERN_PIECES = [
   '\\.',
   ' ',
 ]
-const TEXT_PIECES = ['a', 'b', 'A', '上', '😀', 'é', '1', '.', ' ', '\u3000', '\xa0', '\x85', '\n', '\n', '\r\n']
+const TEXT_PIECES = [
+  'abab',
+  'a',
+  'b',
+  'A',
+  '上',
+  '😀',
+  'é',
+  '1',
+  '.',
+  ' ',
+  '\u3000',
+  '\xa0',
+  '\x85',
+  '\n',
+  '\n',
+  '\r\n',
+]
 
 test('a portable pattern means the same in a rule and in a search', () =>
   check(fc.tuple(joined(PATTERN_PIECES, 6), joined(TEXT_PIECES, 30)), ([pattern, text]) => {
     if (pattern === '' || portabilityFault(pattern)) return
-    const one = [{ ...rules[0], kind: 'error', pattern: `(${pattern})` }]
-    same((engine) => fields(engine.segment(text, one, [])))
-    for (const form of [text, text.replaceAll('\r', '').repeat(3)]) same((engine) => engine.matchesAny(form, one))
+    const one = [loneRule(`(${pattern})`)]
+    same((engine) => engine.scan(text, one, [], true))
+    for (const form of [text, text.replaceAll('\r', '').repeat(3)]) same((engine) => engine.mayHoldNoise(form, one))
     same((engine) => engine.search(Buffer.from(text), new RegExp(pattern, 'u'), 3))
   }))
 
@@ -164,6 +186,6 @@ test('a catastrophic pattern ends, with an answer or a plain refusal', () => {
 })
 
 test('a panic in the addon becomes an error that JavaScript can catch', () => {
-  assert.throws(() => native.segment('text', rules, [rules.length]), /index out of bounds/)
-  same((engine) => fields(engine.segment('error: still working', rules, [])))
+  assert.throws(() => native.scan('text', rules, [rules.length], true), /index out of bounds/)
+  same((engine) => engine.scan('error: still working', rules, [], true))
 })

@@ -193,7 +193,7 @@ it('pages through many matches without losing one', async () => {
 })
 
 it('searches and returns cleaned text, unless asked for raw', async () => {
-  const first = '10%\r\x1b[32mall\x1b[0m done'
+  const first = '5%\r10%\r\x1b[32mall\x1b[0m done'
   const { recall } = await saved(`${first}\n${log}`)
   assert.match(await recall({ pattern: '^all done$' }), /^1: all done$/m)
   assert.equal(bodyOf(await recall({ lines: '1', raw: true })), first)

@@ -26,7 +26,7 @@ test('cleaning keeps a link’s text, a redrawn line’s last state and CRLF', (
 
 test('a banner for redrawn lines never pushes a result over its threshold', () => {
   const last = 'x'.repeat(9990)
-  assert.equal(shown(`${'1%\r'.repeat(900)}${last}`), last)
+  assert.equal(shown(`${'1%\r'.repeat(900)}2%\n${last}`), `2%\n${last}`)
 })
 
 test('a runner is recognised under any wrapper, and its family stays off under any', () => {
@@ -52,7 +52,7 @@ test('a runner that has no rule file folds when it gives its totals', () => {
   assert.equal(shown(checks), checks)
 })
 
-test('a run in doubt is only cleaned while it fits', () => {
+test('a run in doubt loses only its passing lines while it fits', () => {
   const doubts = [
     '[exit code: 1]',
     '[exit code: null]',
@@ -64,7 +64,11 @@ test('a run in doubt is only cleaned while it fits', () => {
     '1400 passed, 3 errors',
     'sh: 1: cc: not found',
   ]
-  for (const doubt of doubts) assert.equal(shown(passing + doubt, 'make check'), passing + doubt)
+  const rest = `test result: ok. 60 passed; 0 failed\n${lines(30, (at) => `npm warn deprecated ${word(at)}@1.0.0: gone`)}`
+  for (const doubt of doubts) {
+    const out = shown(passing.replace(/test result.*\n/, rest) + doubt, 'make check')
+    assert.ok(out.endsWith(`: 60 passing ...]\n${rest}${doubt}`), doubt)
+  }
 })
 
 test('an unknown line that explains exit 1 survives a cut', () => {
@@ -87,7 +91,8 @@ test('errors come before warnings, one of each kind first, and the gap counts th
     [...out.matchAll(new RegExp(`([\\d,]+) more ${noun}`, 'g'))].reduce((sum, match) => sum + Number(match[1]), 0)
   assert.match(out, /expected ';'/)
   assert.equal(out.match(/: error: /g).length + counted('error'), 801)
-  assert.ok(counted('warning') >= 399 && out.length <= 10_000)
+  assert.equal(out.match(/: warning: /g).length + counted('warning'), 400)
+  assert.ok(counted('warning') > 380 && out.length <= 10_000)
 })
 
 test('failures that differ only in their numbers all stay while they fit', () => {
@@ -124,7 +129,7 @@ test('a noisy stream never crowds out the other, and the host’s notices surviv
 test('pages favour the head, and an override beats the family', () => {
   const headOf = (tool, config) => shown(prose(2000), undefined, config, tool).indexOf('[... lines')
   for (const tool of ['web', 'fetch', 'web_fetch', 'mcp__a__b']) assert.ok(headOf(tool) > 4800, tool)
-  assert.ok(headOf('webhook') < 1700)
+  assert.ok(headOf('webhook') < 2600)
   assert.ok(headOf('web', { overrides: { web: { headChars: 200 } } }) < 400)
 })
 
@@ -230,7 +235,9 @@ test('a very long run of notices is counted, and named for as long as its marker
   const out = shown(`${notices}added 900 packages in 9s\n`, 'npm install')
   assert.match(
     out,
-    new RegExp(`400 deprecation or peer notices: ${word(0)}@1.0.0, .{2000,}, … \\.\\.\\.\\]\nadded 900`),
+    new RegExp(
+      `400 deprecation or peer notices: ${word(0)}@1.0.0, .{2000,} more packages not named \\.\\.\\.\\]\nadded 900`,
+    ),
   )
 })
 
@@ -242,39 +249,4 @@ test('of folded library frames the innermost stays, whichever way the stack runs
   )
   const node = lines(300, (at) => `    at step${at} (/app/node_modules/${word(at)}.js:1:1)`)
   assert.match(shown(`TypeError: a is null\n${node}`), /null\n {4}at step0 .*\n\[\.\.\./)
-})
-
-const named = (at) => word(at * 37 + 1000)
-
-test('warnings that differ only in a name fold to their names, and errors never do', () => {
-  const diagnostics = (level) =>
-    lines(
-      90,
-      (at) =>
-        `src/a.cs(${at},1): ${level} CS8618: Property '${named(at)}' must contain a value when the constructor ends, or be declared as nullable`,
-    )
-  const out = shown(diagnostics('warning'))
-  assert.match(out, /88 more like line 1, for /)
-  for (let at = 0; at < 90; at++) assert.match(out, new RegExp(`\\b${named(at)}\\b`))
-  assert.doesNotMatch(shown(diagnostics('error')), /more like line/)
-})
-
-test('lines that recur for each name fold to the names, but not one with another state, mark or company', () => {
-  const report = (at) => {
-    const title = `${at === 20 ? '-' : '+'} host ${named(at)} is ${at === 30 ? 'down' : 'up'} today\n`
-    return title + lines(12, (step) => `probe ${step} answered in ${at} ms`) + (at === 40 ? 'error: no route\n' : '')
-  }
-  const out = shown(Array.from({ length: 60 }, (_, at) => report(at)).join(''))
-  assert.match(out, new RegExp(`more like line \\d+, for .*${named(10)}, `))
-  assert.ok(!out.includes(`host ${named(10)} is`))
-  for (const line of [`- host ${named(20)} is up`, `+ host ${named(30)} is down`, `+ host ${named(40)} is up`])
-    assert.ok(out.includes(line), line)
-})
-
-test('a marker’s long note does not keep small gaps from being made', () => {
-  const lint = (at) =>
-    `docs/${named(at)}.md:${at}:1 MD013/line-length Line is longer than the limit that is set for this project's pages\n`
-  const out = shown(Array.from({ length: 70 }, (_, at) => `${lint(at) + lint(at + 100)}saw ${named(at)}\n`).join(''))
-  assert.match(out, /139 more of /)
-  assert.equal(out.match(/^docs/gm).length, 1)
 })

@@ -6,7 +6,7 @@ import { DEFAULTS } from '../../js/config/index.js'
 import { valueAt } from '../../js/engine/json.js'
 import { readOutput } from '../../js/host/output.js'
 import { trim } from '../../js/index.js'
-import { plan } from '../../js/trim/index.js'
+import { jsonOf, plan } from '../../js/trim/index.js'
 import { cases } from '../corpus/cases.js'
 import { check } from '../engine/arbitraries.js'
 import { lines, word } from '../support/text.js'
@@ -24,7 +24,7 @@ const orders = JSON.stringify(
 
 test('JSON passes byte for byte, beside a warning, an exit marker or a flood on stderr', () => {
   for (const text of [orders, `${orders}\n[stderr]\nwarning: old\n[exit code: 1]`]) assert.equal(trim(text).text, text)
-  const flooded = trim(`${orders}\n[stderr]\n${lines(3000, (at) => `tick ${at}`)}`).text
+  const flooded = trim(`${orders}\n[stderr]\n${lines(3000, (at) => `INFO:app:tick ${at}`)}`).text
   assert.ok(flooded.startsWith(`${orders}\n`) && flooded.length < orders.length + 500)
   assert.match(flooded, new RegExp(`lines ${orders.split('\n').length + 3}-`))
   assert.ok(trim(orders, { config: { structuredOutput: { mode: 'off' } } }).text.length <= 10_000)
@@ -91,4 +91,17 @@ test('a pointer gives a value as it was written', () => {
   const found = ['/a~1b/1/~0', '/', '/d', '/d/0', '/a~1b/01', '/x', 'x', '//a'].map((pointer) => valueAt(json, pointer))
   assert.deepEqual(found, ['9007199254740993', '1', '[ ]', ...Array(5).fill(undefined)])
   assert.throws(() => valueAt(json, '/0'.repeat(65)), /over 64 levels/)
+})
+
+test('a few lines before or after JSON do not get it cut', () => {
+  const json = JSON.stringify(Array.from({ length: 3000 }, (_, id) => ({ id, state: 'paid' })))
+  const text = `waiting for the server\nok\n${json}\nHTTP 200\n`
+  assert.equal(trim(text, { command: './poll' }).text, text)
+  assert.equal(jsonOf(readOutput(text)), `${json}\n`)
+})
+
+test('a summary’s own keys do not clash with the input’s', () => {
+  const input = { _pith: 'mine', _pith_: 2, rows: Array.from({ length: 5000 }, (_, id) => ({ id })) }
+  const summary = JSON.parse(trim(JSON.stringify(input), { config: { structuredOutput: { mode: 'summary' } } }).text)
+  assert.deepEqual([summary._pith, summary._pith_, summary._pith__.kind], ['mine', 2, 'object-summary'])
 })

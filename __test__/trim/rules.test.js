@@ -69,7 +69,7 @@ test('a bad file is refused by name, with the cause', () => {
 
 test('a catastrophic rule stalls neither engine and loses nothing', () => {
   const config = { rules: [write([{ kind: 'progress', match: '^(a+)+$', examples: ['aaa'] }])] }
-  const text = `${`${'a'.repeat(200)}!\n`.repeat(100)}error: the end\n`
+  const text = `${`${'a'.repeat(200)}!\n`.repeat(100)}error: the end\n[exit code: 1]`
   assert.match(trim(text, { config }).text, /similar lines[\s\S]*error: the end/)
 })
 

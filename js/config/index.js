@@ -113,6 +113,17 @@ function freeze(value) {
   return Object.freeze(value)
 }
 
+/** The top-level keys that some layer gave. @type {WeakMap<object, Set<string>>} */
+const givenKeys = new WeakMap()
+
+/** Whether the user has set a size, even to its default. @type {(settings: Settings, key: keyof Settings) => boolean} */
+export const isGiven = (settings, key) => givenKeys.get(settings)?.has(key) ?? settings[key] !== DEFAULTS[key]
+
+/** @param {any} layer */
+const keysGivenBy = (layer) => [
+  ...(givenKeys.get(layer) ?? Object.keys(layer ?? {}).filter((key) => layer[key] !== undefined)),
+]
+
 /**
  * Merges layers key by key over the defaults; later layers win.
  * @param {...unknown} layers
@@ -133,6 +144,7 @@ export function resolveSettings(...layers) {
   const issues = []
   for (const layer of layers) merge(settings, layer, [], issues)
   if (issues.length > 0) throw Object.assign(new Error(issues.map(({ message }) => message).join('; ')), { issues })
+  givenKeys.set(settings, new Set(layers.flatMap(keysGivenBy)))
   return freeze(settings)
 }
 

@@ -1,7 +1,7 @@
 // The rule file's format: reading one, and refusing a bad one by name.
 import { createRequire } from 'node:module'
-import { checkRules, segment } from '../engine/index.js'
-import { FAMILIES, Kind } from '../engine/kinds.js'
+import { checkRules, scan } from '../engine/index.js'
+import { FAMILIES, GENERAL, Kind } from '../engine/kinds.js'
 import { portabilityFault, tokensOf } from '../engine/pattern.js'
 import { isRecord } from './index.js'
 
@@ -12,30 +12,42 @@ import { isRecord } from './index.js'
  * @property {Rule['family']} family
  * @property {string} [command]
  * @property {boolean} [contiguous]
- * @property {{ kind: Rule['kind'], match: string, family?: Rule['family'], opens?: boolean, closes?: boolean, innermostLast?: boolean, examples: string[] }[]} rules
+ * @property {{ kind: Rule['kind'], match: string, family?: Rule['family'], opens?: boolean, closes?: boolean, innermostLast?: boolean, weak?: boolean, examples: string[] }[]} rules
  */
 
 const fs = /** @type {typeof import('node:fs')} */ (createRequire(import.meta.url)('node:fs'))
 const MAX_FILE_BYTES = 256 * 1024
 const MAX_REMEMBERED = 8
 
-const KINDS = Object.keys(Kind).filter((kind) => !['repeat', 'copies', 'overflow'].includes(kind))
+const KINDS = Object.keys(Kind).filter((kind) => !['blank', 'repeat'].includes(kind))
 
-/** @type {(match: string) => RuleFile} */
-export const matching = (match) => ({ version: 1, family: 'log', rules: [{ kind: 'error', match, examples: [] }] })
+const NOISE = ['boilerplate', 'progress', 'pass', 'skip', 'notice', 'row']
 
-/** @type {(files: RuleFile[]) => Rule[]} */
-export const flatten = (files) =>
-  files.flatMap(({ rules, family, contiguous = false }, file) =>
-    rules.map((rule) => ({
-      kind: rule.kind,
-      family: rule.family ?? family,
-      pattern: rule.match,
-      file,
-      opens: rule.opens ?? false,
-      closes: rule.closes ?? false,
-      innermostLast: rule.innermostLast,
-      contiguous,
+/** One rule that stands alone. @type {(pattern: string) => Rule} */
+export const loneRule = (pattern) => ({
+  kind: 'error',
+  family: 'log',
+  pattern,
+  file: GENERAL,
+  opens: false,
+  closes: false,
+  contiguous: false,
+  byUser: true,
+  hintsNoise: true,
+})
+
+/** Whether a file applies only from a line that opens it. @param {RuleFile} file */
+export const needsOpening = ({ command, rules }) => !command && rules.some((rule) => rule.opens)
+
+/** The one list that the engines take. @type {(files: RuleFile[], theirs: RuleFile[]) => Rule[]} */
+export const flatten = (files, theirs) =>
+  files.flatMap((one, file) =>
+    one.rules.map(({ kind, family = one.family, match, opens = false, closes = false, innermostLast, weak }) => ({
+      ...{ kind, family, pattern: match, file, opens, closes, innermostLast, weak },
+      contiguous: one.contiguous ?? false,
+      byUser: theirs.includes(one),
+      // Noise needs an open file, so a line that opens one stands in for all its rules.
+      hintsNoise: opens || (!needsOpening(one) && (NOISE.includes(kind) || kind === 'prefix')),
     })),
   )
 
@@ -44,7 +56,7 @@ function shapeFault(value, keys) {
   if (!isRecord(value)) return 'it must be an object'
   const unknown = Object.keys(value).find((key) => !keys.includes(key))
   if (unknown !== undefined) return `"${unknown}" is not one of ${keys.join(', ')}`
-  const flag = ['opens', 'closes', 'innermostLast', 'contiguous'].find(
+  const flag = ['opens', 'closes', 'innermostLast', 'weak', 'contiguous'].find(
     (key) => key in value && typeof value[key] !== 'boolean',
   )
   if (flag) return `"${flag}" must be true or false`
@@ -68,7 +80,7 @@ function patternFault(pattern) {
 /** @param {any} rule */
 function ruleFault(rule) {
   const fault =
-    shapeFault(rule, ['kind', 'match', 'family', 'opens', 'closes', 'innermostLast', 'examples']) ??
+    shapeFault(rule, ['kind', 'match', 'family', 'opens', 'closes', 'innermostLast', 'weak', 'examples']) ??
     patternFault(rule.match)
   if (fault) return fault
   if (!KINDS.includes(rule.kind)) return `"kind" must be one of ${KINDS.join(', ')}`
@@ -83,11 +95,11 @@ function ruleFault(rule) {
  * @param {RuleFile} file
  */
 export function exampleFault(file) {
-  const rules = flatten([{ ...file, rules: file.rules.map(({ match }) => matching(match).rules[0]) }])
+  const rules = file.rules.map(({ match }) => loneRule(match))
   checkRules(rules)
   for (const [index, { match, examples }] of file.rules.entries()) {
     for (const example of examples) {
-      const taker = segment(example, rules, [], true)?.[0].rule
+      const taker = scan(example, rules, [], false, true)?.segments[0].rule
       if (taker === index) continue
       const why = taker === undefined ? 'takes too long' : taker < 0 ? 'does not match' : `goes to rule ${taker + 1}`
       return `rule ${index + 1}: /${match}/: the example ${JSON.stringify(example)} ${why}`

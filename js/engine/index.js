@@ -8,7 +8,6 @@ import { MAX_PATTERN_CHARS, portabilityFault } from './pattern.js'
 const MIN_NATIVE_CHARS = 200
 const JSON_START = /^[ \t\r\n]*(?:[{["\d-]|true|false|null)/
 const JSON_ENDS = '}]"0123456789el'
-const REDRAW = /\r[^\n]/
 
 const { addon, reason } = loadAddon()
 const native = addon && nativeEngine(addon)
@@ -35,9 +34,9 @@ function run(size, job) {
 /** @type {(text: string) => string} */
 export const stripAnsi = (text) => (text.includes('\x1b') ? run(text.length, (it) => it.stripAnsi(text)) : text)
 
-/** @type {(text: string) => string} */
-export const collapseRedraws = (text) =>
-  text.includes('\r') && REDRAW.test(text) ? run(text.length, (it) => it.collapseRedraws(text)) : text
+/** Removes escape sequences and redrawn states. @type {typeof fallback.clean} */
+export const clean = (text) =>
+  text.includes('\x1b') || text.includes('\r') ? run(text.length, (it) => it.clean(text)) : [text, 0]
 
 /** Its two ends rule out most other text, and most JSON that was cut short. @type {(text: string) => boolean} */
 export const isJson = (text) =>
@@ -46,11 +45,15 @@ export const isJson = (text) =>
 /** @type {typeof fallback.outline} */
 export const outline = (text) => run(text.length, (it) => it.outline(text))
 
-/** @type {typeof fallback.segment} */
-export const segment = (text, rules, open, guarded) => run(Infinity, (it) => it.segment(text, rules, open, guarded))
+/** @type {typeof fallback.lineStarts} */
+export const lineStarts = (text) => run(text.length, (it) => it.lineStarts(text))
 
-/** @type {typeof fallback.matchesAny} */
-export const matchesAny = (text, rules, guarded) => run(Infinity, (it) => it.matchesAny(text, rules, guarded))
+/** @type {typeof fallback.scan} */
+export const scan = (text, rules, open, compares, guarded) =>
+  run(Infinity, (it) => it.scan(text, rules, open, compares, guarded))
+
+/** @type {typeof fallback.mayHoldNoise} */
+export const mayHoldNoise = (text, rules, guarded) => run(Infinity, (it) => it.mayHoldNoise(text, rules, guarded))
 
 /** @type {typeof fallback.passFeeds} */
 export const passFeeds = (bytes, most) => run(bytes.length, (it) => it.passFeeds(bytes, most))

@@ -2,9 +2,7 @@
 
 /** @import { Rule, Segment } from './kinds.js' */
 
-const FIELDS = 10
-/** The engine's own bound on segments, with the overflow segments that can lie between the last of them. */
-const MAX_SEGMENTS = 30_004
+const FIELDS = 9
 const WIDE = /[^\0-\xff]/
 /** Rust's classes are Unicode's, and JavaScript's are not. */
 const ASCII_CLASSES = /** @type {Record<string, string>} */ ({
@@ -22,7 +20,6 @@ const ASCII_CLASSES = /** @type {Record<string, string>} */ ({
  * @returns {typeof import('./fallback/index.js')}
  */
 export function nativeEngine(addon) {
-  const records = new Int32Array(MAX_SEGMENTS * FIELDS)
   /** @type {WeakMap<Rule[], unknown>} */
   const parsed = new WeakMap()
   /** @param {Rule[]} rules */
@@ -30,33 +27,34 @@ export function nativeEngine(addon) {
     parsed.get(rules) ?? parsed.set(rules, addon.parseRules(JSON.stringify(rules), false)).get(rules)
   return {
     stripAnsi: (text) => addon.stripAnsi(text, WIDE.test(text)),
-    collapseRedraws: (text) => addon.collapseRedraws(text, WIDE.test(text)),
+    clean: (text) => addon.clean(text, WIDE.test(text)),
+    lineStarts: (text) => addon.lineStarts(text, WIDE.test(text)),
     isJson: (text) => addon.isJson(text, WIDE.test(text)),
     outline: (text) => addon.outline(text, WIDE.test(text)),
     digest: (data) => addon.digest(typeof data === 'string' ? Buffer.from(data) : data),
     passFeeds: (bytes, most) => addon.passFeeds(bytes, Math.min(most, bytes.length + 1)),
-    matchesAny: (text, rules) => addon.matchesAny(text, WIDE.test(text), parse(rules)),
+    mayHoldNoise: (text, rules) => addon.mayHoldNoise(text, WIDE.test(text), parse(rules)),
     checkRules: (rules) => void addon.parseRules(JSON.stringify(rules), true),
 
-    segment(text, rules, open) {
-      const end = addon.segment(text, WIDE.test(text), parse(rules), open, records) * FIELDS
+    scan(text, rules, open, compares) {
+      const [starts, kinds, records] = addon.scan(text, WIDE.test(text), parse(rules), open, compares)
       /** @type {Segment[]} */
       const segments = []
-      for (let at = 0; at < end; at += FIELDS) {
+      for (let at = 0; at < records.length; at += FIELDS) {
         segments.push({
           kind: records[at],
           rule: records[at + 1],
-          start: records[at + 2],
-          line: records[at + 3],
-          count: records[at + 4],
+          line: records[at + 2],
+          end: at + FIELDS < records.length ? records[at + FIELDS + 2] : kinds.length,
+          surprise: records[at + 3],
+          original: records[at + 4],
           template: records[at + 5],
           rank: records[at + 6],
-          total: records[at + 7],
-          first: records[at + 8],
-          kin: records[at + 9],
+          placeStart: records[at + 7],
+          placeEnd: records[at + 8],
         })
       }
-      return segments
+      return { starts, kinds, segments }
     },
 
     search(buffer, { source, ignoreCase }, limit) {

@@ -1,5 +1,5 @@
 // What stands in the context in place of a released result, and what that saves.
-import { collapseRedraws, passFeeds, snap, stripAnsi } from '../engine/index.js'
+import { clean, passFeeds, snap } from '../engine/index.js'
 import { argumentsOf, subjectOf } from '../history/calls.js'
 import { AUTOMATIC_STUB_CLOSING, archiveStubOpening, RECALL_TOOL, withoutEnvelope } from '../history/marks.js'
 
@@ -30,7 +30,7 @@ export function preview(text) {
 /** The start of what a tool printed, without what we or the host put in front. @param {string} text */
 export function outputPreview(text) {
   const start = withoutEnvelope(text).trimStart().slice(0, PREVIEW_REACH_CHARS)
-  return preview(collapseRedraws(stripAnsi(start)).replace(OUR_LINE, ''))
+  return preview(clean(start)[0].replace(OUR_LINE, ''))
 }
 
 /** A result by its call, like `bash npm test`. A long one keeps both ends: a path is told by its last part. @param {Entry} entry */

@@ -1,5 +1,5 @@
 // Reads a shell command for the files that it prints or writes, in sh and in PowerShell.
-import { tokenize } from '../trim/command.js'
+import { tokenize } from '../trim/command/tokenize.js'
 import { resolvePath } from './paths.js'
 
 /** @import { Access, Window } from './types.js' */

@@ -2,7 +2,7 @@
 // knows a result by its text, so two that read alike must have the same layout.
 import { RECALL_TOOL } from '../history/marks.js'
 import { nameOf as callOf, preview } from '../release/stubs.js'
-import { counted } from '../trim/render.js'
+import { counted } from '../trim/words.js'
 import { SHORT_READ_LINES } from './tuning.js'
 
 /** @import { Frame, Known } from './types.js' */

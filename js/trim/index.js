@@ -1,29 +1,31 @@
-// Decides what the model sees of one result. Pure: the caller saves the original, and says where.
-import { collapseRedraws, stripAnsi } from '../engine/index.js'
-import { intentOf } from './command.js'
-import { countFeeds } from './parts.js'
-import { limitsFor, thresholdFor } from './policy.js'
-import { banner } from './render.js'
+// Decides what the model sees of one result: pieces → treatments → folds → cut → text. Pure: the caller saves the
+// original, and says where.
+
+import { banner } from './banner.js'
+import { intentOf } from './command/intent.js'
+import { fit, sizeOf, unitsOf } from './cut/index.js'
+import { findJson } from './json.js'
+import { limitsFor, thresholdFor } from './limits.js'
+import { fold, judge } from './parts.js'
+import { piecesOf } from './pieces.js'
 import { mayHoldNoise } from './rules.js'
-import { MAX_READ_CHARS, shorten } from './shorten.js'
-import { jsonOf as jsonIn, splitStatus, stderrStart } from './status.js'
-import { summarise } from './summary.js'
-import { tidy } from './tidy.js'
-import { condenseStatus } from './views.js'
+import { MIN_SAVING, SHORT_CHARS } from './tuning.js'
+import { write } from './write.js'
 
-export { isBypassed } from './policy.js'
+export { isBypassed } from './command/bypass.js'
+export { SHORT_CHARS }
 
-/** The JSON that a result's stdout is. @type {(output: Output) => string | undefined} */
-export const jsonOf = ({ text }) => jsonIn(text)
-
+/** @import { Settings } from '../config/index.js' */
 /** @import { Origin, Output } from './output.js' */
-/** @import { Saved } from './render.js' */
+/** @import { Part } from './parts.js' */
+/** @import { Piece } from './pieces.js' */
+/** @import { Saved } from './banner.js' */
 /**
  * @typedef {object} Request
  * @property {string} tool
  * @property {Origin} origin
  * @property {string} [command]
- * @property {import('../config/index.js').Settings} settings
+ * @property {Settings} settings
  * @property {boolean} [failed] the call failed, whatever its text says
  * @property {(text: string) => number} [overflow] a text's size over the host's cap: above 1, the host would cut it
  * @property {boolean} [forced] the shell cut the stream, so JSON cannot pass whole
@@ -31,23 +33,31 @@ export const jsonOf = ({ text }) => jsonIn(text)
  * @property {Saved | (() => Saved | undefined)} [saved]
  */
 /**
+ * @typedef {object} Job a request, with what follows from it
+ * @property {Origin} origin
+ * @property {string} command
+ * @property {import('./command/intent.js').Role[]} roles
+ * @property {Settings} settings
+ * @property {import('./limits.js').Limits} limits
+ * @property {boolean} failed
+ * @property {boolean} strips escape sequences
+ * @property {string} status
+ * @property {number} reserve
+ * @property {() => Saved | undefined} saved
+ */
+/**
  * `hidden` has the first and last line of each gap, in the original's numbers.
  * @typedef {import('../../lib.js').Reduction & { text: string, needsSaving: boolean, hidden: [number, number][] }} Plan
  */
 
-/** Most results are no longer than this, and need nothing done. */
-export const SHORT_CHARS = 2000
-/** What a fold must save beyond its banner. */
-const MIN_SAVING = 150
-/** No banner is shorter, so a smaller saving need not ask where the original would go. */
-const MIN_BANNER_CHARS = 80
+/** Each new plan is a little smaller than the measure says, so one or two are enough. */
+const REPLANS = { most: 6, margin: 0.98 }
 
 /** @type {(text: string) => Plan} */
 export const untouched = (text) => ({
   text,
   treatment: 'data',
   reason: 'plain',
-  hidden: [],
   reducer: 'none',
   needsSaving: false,
   semanticReduced: false,
@@ -55,166 +65,129 @@ export const untouched = (text) => ({
   mechanicalTrimmed: false,
   omittedChars: 0,
   omittedLines: 0,
+  hidden: [],
 })
 
-/**
- * @param {string} text
- * @param {boolean} strips
- * @param {boolean} asked
- */
-function clean(text, strips, asked) {
-  if (!strips) return { cleaned: text, redrawnChars: 0 }
-  // Lone halves on either side of a sequence would otherwise join into a character that was never printed.
-  const plain = text.includes('\x1b') ? stripAnsi(text.toWellFormed()) : text
-  // What was asked for is on stdout; a progress bar on stderr still goes.
-  const exactChars = (asked || plain.startsWith('diff --git ')) && plain.includes('\r') ? stderrStart(plain) : 0
-  const cleaned = plain.slice(0, exactChars) + collapseRedraws(plain.slice(exactChars))
-  return { cleaned, redrawnChars: plain.length - cleaned.length }
+/** The JSON that a result's stdout is. @param {Output} output */
+export function jsonOf({ stdout }) {
+  const json = findJson(stdout.text)
+  return json && stdout.text.slice(json.start, json.end)
 }
-
-/** @type {(output: Output, request: Request) => string} */
-export const cleanOnly = ({ text }, { tool, command = '', settings }) =>
-  clean(text.toWellFormed(), limitsFor(tool, settings, false).stripAnsi, intentOf(command).view !== undefined).cleaned
 
 /**
  * Whether a short text is sure to stay as it is, whatever ran and however that ended. Asking costs far less than a plan.
- * @type {(text: string, tool: string, settings: Request['settings']) => boolean}
+ * @type {(text: string, tool: string, settings: Settings) => boolean}
  */
 export const isPlain = (text, tool, settings) =>
   text.length <= Math.min(SHORT_CHARS, settings.fileReadChars, thresholdFor(tool, settings)) &&
   !text.includes('\x1b') &&
   !text.includes('\r') &&
+  !text.includes('^[[') &&
   // A diff's header, by the part that is quickest to search for.
-  !text.includes('--git ') &&
+  !text.includes('f --') &&
   !mayHoldNoise(text, settings.rules)
 
-/**
- * Plans within a threshold, and again within less for as long as the host would cut the outcome.
- * @type {(threshold: number, request: Request, attempt: (budget: number) => Plan) => Plan}
- */
-function underCap(threshold, { overflow, reserve = 0 }, attempt) {
-  let outcome = attempt(threshold - reserve)
-  for (let tries = 0; overflow && tries < 8; tries++) {
-    const ratio = overflow(outcome.text + ' '.repeat(reserve))
-    if (ratio <= 1) break
-    outcome = attempt(Math.floor((outcome.text.length / ratio) * 0.95))
-  }
-  return outcome
-}
-
-/**
- * @param {string} text cleaned
- * @param {number} redrawnChars
- * @param {import('./job.js').Job} job
- * @param {() => Saved | undefined} saved
- * @param {number} [budget] absent where the text is within its threshold
- * @returns {Plan}
- */
-function planText(text, redrawnChars, job, saved, budget) {
-  const { body, status } = splitStatus(text)
-  const { semanticReducers, spillover } = job.settings
-  const savesFolds = spillover.onSemanticReduction
-  const widestBanner = () => banner(text.length + redrawnChars, text.length, saved()).length
-  let out =
-    budget === undefined ? tidy(body, job, true) : shorten(body, job, budget - status.length - widestBanner() - 1)
-  const omittedChars = (out?.omittedChars ?? 0) + redrawnChars
-  const saving = body.length - (out?.text ?? body).length + redrawnChars - MIN_SAVING
-  if (omittedChars > 0 && (budget !== undefined || saving >= MIN_BANNER_CHARS)) {
-    const needsSaving = savesFolds || (out?.wasCut ?? false)
-    const omittedLines = out?.omittedLines ?? 0
-    const top = banner(omittedChars, omittedLines, needsSaving ? saved() : undefined)
-    const shortened = top + (out?.text ?? body) + status
-    if (
-      budget === undefined ? saving >= top.length && job.fits(shortened) : shortened.length < text.length + redrawnChars
-    ) {
-      return {
-        ...untouched(shortened),
-        reducer: out?.reducer ?? 'clean',
-        needsSaving,
-        semanticReduced: out?.folded ?? false,
-        structuredSummary: false,
-        mechanicalTrimmed: out?.wasCut ?? false,
-        omittedChars,
-        omittedLines,
-      }
-    }
-  }
-  if (out && out.omittedChars > 0) out = budget === undefined ? tidy(body, job, false) : undefined
-  const tidied = (out?.text ?? body) + status
-  const final = semanticReducers.enabled && semanticReducers.git && !job.intent.view ? condenseStatus(tidied) : tidied
-  const outcome = untouched(final)
-  outcome.needsSaving = redrawnChars > 0 && savesFolds
-  return final.length === text.length ? outcome : { ...outcome, reducer: out?.reducer ?? 'git', semanticReduced: true }
-}
-
-/**
- * @param {Output} output
- * @param {Request} request
- * @returns {Plan}
- */
-export function plan(output, request) {
-  const outcome = planResult(output.text, request)
-  // Repaired last, when there is least to scan; the length stays the same.
-  outcome.text = outcome.text.toWellFormed()
-  return outcome
-}
-
-/** @type {(text: string, request: Request) => Plan} */
-function planResult(text, request) {
-  const { tool, command = '', settings, overflow, forced } = request
-
-  const intent = intentOf(command)
-  const asked = request.origin === 'file' || intent.view !== undefined || text.startsWith('diff --git ')
-  const limits = limitsFor(tool, settings, asked)
-  const failed = request.failed === true || splitStatus(text).failed
-
-  /** @type {[Saved | undefined] | undefined} */
+/** @type {(output: Output, request: Request) => Job} */
+function jobOf({ status, failed }, request) {
+  const { tool, origin, command = '', settings, reserve = 0 } = request
+  /** Asked only where a banner is needed, since it takes a digest of the text. @type {[Saved | undefined] | undefined} */
   let place
-  const saved = () => {
-    place ??= [typeof request.saved === 'function' ? request.saved() : request.saved]
-    return place[0]
+  return {
+    ...{ origin, command, settings, status, reserve },
+    roles: origin === 'command' ? intentOf(command) : [],
+    limits: limitsFor(tool, settings, origin === 'page'),
+    failed: failed || request.failed === true,
+    strips: settings.overrides[tool]?.stripAnsi ?? settings.stripAnsi,
+    saved() {
+      place ??= [typeof request.saved === 'function' ? request.saved() : request.saved]
+      return place[0]
+    },
   }
-  /** @param {string} candidate */
-  const overflows = (candidate) => overflow !== undefined && overflow(candidate) > 1
+}
 
-  /** @param {string} candidate */
-  const fits = (candidate) => candidate.length <= limits.threshold && !overflows(candidate)
-  const job = { command, intent, settings, limits, failed, fits, lineOffset: 0 }
+/** The result as the model would see it with nothing hidden. @type {(output: Output, request: Request) => string} */
+export function cleanOnly(output, request) {
+  const job = jobOf(output, request)
+  const pieces = piecesOf(output, job)
+  const texts = output.text.includes('^[[') ? judge(pieces, job, false).parts : pieces
+  return (texts.map(({ label, text, notice }) => label + text + notice).join('') + job.status).toWellFormed()
+}
 
-  const { mode } = settings.structuredOutput
-  const json = mode === 'off' || text.length > MAX_READ_CHARS ? undefined : jsonIn(text)
-  const rest = json === undefined ? text : text.slice(json.length)
-  const { cleaned, redrawnChars } = clean(rest, limits.stripAnsi, asked)
-
-  if (json === undefined) {
-    const outcome = fits(cleaned)
-      ? planText(cleaned, redrawnChars, job, saved)
-      : underCap(limits.threshold, request, (budget) => planText(cleaned, redrawnChars, job, saved, budget))
-    if (outcome.reducer === 'none' && outcome.text.length < text.length) outcome.reducer = 'clean'
-    return outcome
+/**
+ * Marks the parts that are over the limit of their treatment, and returns the limit of the whole.
+ * @type {(parts: Part[], job: Job, frame: number, cap: number, mustSummarise: boolean) => number}
+ */
+function markOver(parts, { limits, settings, failed }, frame, cap, mustSummarise) {
+  const summarises = settings.structuredOutput.mode === 'summary' && !failed
+  /** @param {Part} part */
+  const limitOf = ({ isJson, treatment, text }) => {
+    if (!isJson) return limits.wholeUpTo[treatment]
+    return mustSummarise || summarises ? Math.min(limits.cutTo.data, mustSummarise ? text.length : Infinity) : Infinity
   }
+  const total = Math.min(cap, Math.max(...parts.map(limitOf)))
+  const isTooLong = parts.reduce((sum, { whole }) => sum + whole.length, frame) > total
+  for (const part of parts) {
+    const alike = parts.filter(({ treatment, isJson }) => treatment === part.treatment && isJson === part.isJson)
+    const size = alike.reduce((sum, { whole }) => sum + whole.length, part.isJson ? Number(mustSummarise) : frame)
+    part.isOver = size > Math.min(cap, limitOf(part)) || (isTooLong && part.treatment === 'run')
+  }
+  return isTooLong || parts.some(({ isOver }) => isOver) ? total : Infinity
+}
 
-  /** @param {number} budget for what follows the JSON, whose banner then goes after it */
-  const planRest = (budget) =>
-    cleaned.length <= budget
-      ? untouched(cleaned)
-      : planText(cleaned, redrawnChars, { ...job, intent: intentOf(''), lineOffset: countFeeds(json) }, saved, budget)
-  const after = planRest(limits.threshold)
-  const whole = { ...after, text: json + after.text }
-  const isWanted = mode === 'summary' && !failed && json.length > limits.threshold
-  if (!isWanted && !forced && !overflows(whole.text)) return whole
-  const summary = underCap(limits.threshold, request, (budget) => {
-    const short = planRest(budget / 2)
-    const written = summarise(json, budget - short.text.length - 1, saved()) + (cleaned === '' ? '' : '\n')
-    const omittedChars = short.omittedChars + Math.max(0, json.length - written.length)
-    return {
-      ...short,
-      text: written + short.text,
-      reducer: 'json',
-      needsSaving: true,
-      structuredSummary: true,
-      omittedChars,
+/**
+ * @param {Piece[]} pieces
+ * @param {Job} job
+ * @param {number} cap the most that the whole may take, whatever the limits
+ * @param {boolean} mustSummarise JSON cannot pass whole
+ * @returns {{ outcome: Plan, limit: number }}
+ */
+function planWithin(pieces, job, cap, mustSummarise) {
+  const frame = pieces.reduce((sum, { label, notice }) => sum + label.length + notice.length, job.status.length)
+  const chars = pieces.reduce((sum, { text }) => sum + text.length, frame)
+  const { parts, tested } = judge(pieces, job, chars > Math.min(cap, job.limits.wholeUpTo.run))
+  const total = markOver(parts, job, frame, cap, mustSummarise)
+  for (const part of parts) fold(part, job, tested)
+
+  if (total === Infinity && !parts.some(({ isOver }) => isOver)) {
+    const folded = write(parts, job, { units: [], wasCut: false })
+    const redrawnChars = pieces.reduce((sum, piece) => sum + piece.redrawnChars, 0)
+    const unfolded = parts.reduce((sum, { whole }) => sum + whole.length, frame)
+    const pays =
+      unfolded + redrawnChars - folded.text.length >= MIN_SAVING &&
+      folded.text.length <= Math.max(unfolded, job.limits.cutTo.run)
+    return { outcome: pays || folded.omittedChars === 0 ? folded : write(parts, job), limit: Infinity }
+  }
+  const overhead = frame + job.reserve + banner(chars, chars, job.saved()).length + '\n'.length
+  const units = unitsOf(parts, job, total, overhead)
+  const cut = units.filter((unit) => (unit.parts[0].isJson ? sizeOf(unit.parts, 0) > unit.budget : fit(unit, job)))
+  const outcome = write(parts, job, { units, wasCut: cut.some((unit) => !unit.parts[0].isJson) })
+  const limit = units.reduce((sum, { budget }) => sum + budget, overhead)
+  return {
+    outcome: outcome.text.length < chars ? outcome : write(parts, job),
+    limit: Math.min(total, limit) - job.reserve,
+  }
+}
+
+/** @type {(output: Output, request: Request) => Plan} */
+export function plan(output, request) {
+  const { overflow, forced = false } = request
+  const job = jobOf(output, request)
+  const pieces = piecesOf(output, job)
+  let cap = Infinity
+  for (let tries = 0; ; tries++) {
+    const { outcome, limit } = planWithin(pieces, job, cap, forced || cap < Infinity)
+    const { text } = outcome
+    // The host's cap is in bytes or tokens, so how much of a text fits shows only once it is chosen.
+    const excess = Math.max(
+      overflow?.(outcome.needsSaving ? text + ' '.repeat(job.reserve) : text) ?? 0,
+      text.length / limit,
+    )
+    if (excess <= 1 || tries === REPLANS.most) {
+      // Repaired last, when there is least to scan; the length stays the same.
+      outcome.text = text.toWellFormed()
+      if (outcome.reducer === 'none' && text.length < output.text.length) outcome.reducer = 'clean'
+      return outcome
     }
-  })
-  return summary.text.length < whole.text.length ? summary : whole
+    cap = Math.floor((Math.min(cap, text.length + job.reserve) / excess) * REPLANS.margin)
+  }
 }

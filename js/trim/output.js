@@ -1,7 +1,7 @@
 // A result as the planner takes it, with the host's own lines set apart from what the tool printed.
 
 /**
- * @typedef {object} Stream any part may be empty, and each ends at a line end or at the end of the result
+ * @typedef {object} Stream any part may be empty
  * @property {string} label the host's lines before it, which always stay
  * @property {string} text what the tool printed
  * @property {string} notice the host's lines after it, which always stay

@@ -1,144 +1,132 @@
-// A text as parts, each of which shows some of its first lines and some of its last. Folding and cutting only move
-// those two edges, so what is shown is always verbatim and in order.
-import { Kind } from '../engine/kinds.js'
+// Gives each piece of a result its treatment, and what that lets it lose before any cut.
+import { isView } from './command/intent.js'
+import { foldLockFiles, hasLockFile } from './cut/sections.js'
+import { foldRun } from './fold/index.js'
+import { foldBoilerplate } from './fold/noise.js'
+import { condenseStatus, hasStatusHints, withoutIndexLines } from './git.js'
+import { isLog } from './logs.js'
+import { withoutSpelledColours } from './pieces.js'
+import { BY_FILE, byStep, isWorthSharing } from './prefixes.js'
+import { classify } from './rules.js'
+import { Sheet } from './sheet.js'
+import { decideByContent, decideBySource, endsInFailure, ranTests } from './treatment.js'
+import { MAX_READ_CHARS, SHORT_CHARS } from './tuning.js'
 
-/** @import { Segment } from '../engine/kinds.js' */
+/** @import { Rule } from '../engine/kinds.js' */
+/** @import { Job } from './index.js' */
+/** @import { Piece } from './pieces.js' */
+/** @import { Sharing } from './prefixes.js' */
+/** @import { Decision } from './treatment.js' */
+/**
+ * @typedef {object} Handling
+ * @property {Sheet} [sheet] absent while every line is shown
+ * @property {boolean} foldsAsRun it is a run, or a log that was asked for and is over its limit
+ * @property {boolean} isOver the limit of its treatment
+ * @property {Sharing} [sharing]
+ * @property {string} whole its text with every line shown, less what needs no marker
+ */
+/** @typedef {Piece & Decision & Handling} Part */
 
-const MAX_BLANK_LINES = 3
+/** @type {(job: Job) => (family: Rule['family']) => boolean} */
+const switchesOf =
+  ({ settings: { semanticReducers } }) =>
+  (family) =>
+    semanticReducers.enabled && semanticReducers[family]
 
-/** @type {(start: number, line: number) => Segment} */
-const plain = (start, line) => ({
-  kind: Kind.text,
-  rule: -1,
-  start,
-  line,
-  count: 1,
-  template: 0,
-  rank: 0,
-  total: 0,
-  first: 0,
-  kin: 1,
-})
+/** @type {(text: string, job: Job, compares: boolean) => Sheet} */
+export const sheetOf = (text, { command, settings }, compares) =>
+  new Sheet(text, text.length > MAX_READ_CHARS ? undefined : classify(text, command, settings.rules, compares))
 
-export class Part {
-  /** What a gap's marker should say about this part, beyond its kind. */
-  note = ''
-  /** Dropped with no marker. */
-  silent = false
-
-  /**
-   * @param {Segment} segment
-   * @param {{ start: number, line: number }} next
-   */
-  constructor(segment, next) {
-    this.kind = segment.kind
-    this.rule = segment.rule
-    this.count = segment.count
-    this.template = segment.template
-    this.rank = segment.rank
-    this.total = segment.total
-    this.first = segment.first
-    this.kin = segment.kin
-    this.start = segment.start
-    this.line = segment.line
-    this.end = next.start
-    this.endLine = next.line
-    /** The text from `hideFrom` to `hideTo` is hidden. */
-    this.hideFrom = this.hideTo = this.end
-    this.hideFromLine = this.hideToLine = this.endLine
+/** What a stretch of shown lines loses with no marker. @type {(part: Part, job: Job, stretch: string) => string} */
+export function tidied({ roles, treatment, reason, sharing }, job, stretch) {
+  let text = stretch
+  if (switchesOf(job)('git') && job.origin === 'command') {
+    const asksForDiff = reason === 'diff' || roles.includes('diff') || roles.includes('history')
+    if (asksForDiff) text = withoutIndexLines(text)
+    if (treatment === 'run' || roles.includes('status')) text = condenseStatus(text)
   }
+  return sharing ? sharing.rewrite(text) : text
+}
 
-  get isWhole() {
-    return this.hideFrom === this.hideTo
-  }
+/** @type {(part: Part, job: Job, keepsTimes: boolean) => Sharing | undefined} */
+function sharingOf({ text, roles }, { settings }, keepsTimes) {
+  if (!settings.repeats.enabled || text.length <= SHORT_CHARS || text.length > MAX_READ_CHARS) return undefined
+  return roles.includes('search') ? BY_FILE : byStep(text, keepsTimes)
+}
 
-  get showsStart() {
-    return this.hideFrom > this.start || this.isWhole
-  }
-
-  get showsEnd() {
-    return this.hideTo < this.end || this.isWhole
-  }
-
-  hide() {
-    this.hideFrom = this.start
-    this.hideFromLine = this.line
-    this.hideTo = this.end
-    this.hideToLine = this.endLine
-    return this
-  }
-
-  /**
-   * Shows up to `lines` more lines from one end, blank ones aside, for as long as `admit` takes their lengths.
-   * @param {string} text
-   * @param {'first' | 'last'} side
-   * @param {number} lines
-   * @param {(length: number) => boolean} [admit]
-   * @returns {boolean} false if `admit` refused a line
-   */
-  show(text, side, lines, admit) {
-    for (let left = lines, blanks = 0; left > 0 && blanks <= MAX_BLANK_LINES && !this.isWhole; ) {
-      const from = side === 'first' ? this.hideFrom : this.hideTo < 2 ? 0 : text.lastIndexOf('\n', this.hideTo - 2) + 1
-      const to = side === 'first' ? text.indexOf('\n', from) + 1 || text.length : this.hideTo
-      if (admit && !admit(to - from)) return false
-      if (side === 'first') {
-        this.hideFrom = to
-        this.hideFromLine++
-      } else {
-        this.hideTo = from
-        this.hideToLine--
-      }
-      blanks = to - from < 3 && text.charCodeAt(from) <= 32 ? blanks + 1 : 0
-      if (blanks === 0) left--
+/** @type {(pieces: Piece[], job: Job, mayBeOver: boolean) => { parts: Part[], tested: boolean }} */
+export function judge(pieces, job, mayBeOver) {
+  const settled = pieces.map((piece) => decideBySource(piece, job))
+  const sheets = pieces.map(({ text }, at) =>
+    settled[at] ? undefined : sheetOf(withoutSpelledColours(text), job, mayBeOver),
+  )
+  const tested = ranTests(
+    sheets.filter((sheet) => sheet !== undefined),
+    job,
+  )
+  const failed = job.failed || sheets.some((sheet) => sheet && endsInFailure(sheet))
+  const parts = pieces.map((piece, at) => {
+    const sheet = sheets[at]
+    const isBuildCommand = piece.roles.includes('run') || piece.roles.includes('test')
+    const decision =
+      settled[at] ?? decideByContent(/** @type {Sheet} */ (sheet), { isBuildCommand, ranTests: tested, failed })
+    const isRun = decision.treatment === 'run'
+    const text = isRun && sheet && job.strips ? sheet.text : piece.text
+    /** @type {Part} */
+    const part = {
+      ...piece,
+      ...decision,
+      text,
+      whole: text,
+      sheet: sheet?.text === text ? sheet : undefined,
+      foldsAsRun: isRun,
+      isOver: false,
     }
-    return true
-  }
-
-  /** @param {string} text */
-  firstLine(text) {
-    return text.slice(this.start, text.indexOf('\n', this.start) + 1 || this.end).trim()
-  }
-}
-
-/**
- * @param {string} text
- * @param {number} [from]
- * @param {number} [to]
- */
-export function countFeeds(text, from = 0, to = text.length) {
-  let count = 0
-  for (let at = text.indexOf('\n', from); at >= 0 && at < to; at = text.indexOf('\n', at + 1)) count++
-  return count
-}
-
-/**
- * Parts that start at the given line starts.
- * @param {string} text
- * @param {number[]} starts ascending, from 0
- */
-export function partsAt(text, starts) {
-  let line = 1
-  return starts.map((start, index) => {
-    const end = starts[index + 1] ?? text.length
-    const first = plain(start, line)
-    line += countFeeds(text, start, end) + Number(text[end - 1] !== '\n')
-    return new Part(first, { start: end, line })
+    if (piece.isJson) return part
+    part.whole = tidied(part, job, text)
+    const shared = sharingOf(part, job, true)?.rewrite(part.whole)
+    if (shared !== undefined && isWorthSharing(part.whole, shared)) {
+      part.sharing = sharingOf(part, job, true)
+      part.whole = shared
+    }
+    return part
   })
+  return { parts, tested }
 }
 
-/** @param {Segment[]} segments */
-export function partsOf(segments) {
-  const parts = []
-  for (let index = 1; index < segments.length; index++) parts.push(new Part(segments[index - 1], segments[index]))
-  if (segments[0].start === 0) return parts
-  // Blank lines at the very start belong to no segment.
-  for (const part of parts) part.first++
-  return [new Part(plain(0, 1), segments[0]), ...parts]
-}
+/** Whether a view that is too long to pass whole is a log, or comes from a chain that failed in a run. @type {(part: Part, job: Job) => boolean} */
+const readsAsRun = ({ text, roles, reason }, { failed }) =>
+  (reason !== 'diff' && reason !== 'history' && reason !== 'search' && isLog(text)) ||
+  (failed && roles.some((role) => role === 'run' || role === 'test') && roles.some(isView))
 
-/** @type {(text: string, parts: Part[]) => number} */
-export function shownChars(text, parts) {
-  let chars = text.length
-  for (const { hideFrom, hideTo } of parts) chars -= hideTo - hideFrom
-  return chars
+/** @type {(part: Part, job: Job, tested: boolean) => void} */
+export function fold(part, job, tested) {
+  const { treatment, isOver, roles, reason } = part
+  const isOn = switchesOf(job)
+  const threshold = job.limits.cutTo.run
+  if (treatment === 'view' && isOver && readsAsRun(part, job)) {
+    part.foldsAsRun = true
+    part.text = job.strips ? withoutSpelledColours(part.text) : part.text
+  }
+  if (part.foldsAsRun) {
+    part.sheet ??= sheetOf(part.text, job, isOver)
+    if (isOver) part.sharing = sharingOf(part, job, false)
+    foldRun(part.sheet, {
+      isOn,
+      isOver,
+      failed: job.failed,
+      ranTests: tested || ranTests([part.sheet], job),
+      isChained: job.roles.length > 1,
+      threshold,
+    })
+  } else if (treatment === 'view' && isOn('git') && job.origin === 'command') {
+    if (roles.includes('status') && hasStatusHints(part.text)) {
+      part.sheet = sheetOf(part.text, job, isOver)
+      foldBoilerplate(part.sheet, { isOn: (family) => family === 'git' })
+    }
+    if ((reason === 'diff' || roles.includes('diff')) && part.text.length > threshold && hasLockFile(part.text)) {
+      part.sheet ??= new Sheet(part.text)
+      foldLockFiles(part.sheet)
+    }
+  }
 }

@@ -1,29 +1,45 @@
 // Joins the rule files, ours and users', into the one list that the engines take, and applies it.
-
 import { createRequire } from 'node:module'
-import { flatten, matching, ruleFilesOf } from '../config/rule-file.js'
-import { checkRules, matchesAny, segment } from '../engine/index.js'
+import { flatten, loneRule, needsOpening, ruleFilesOf } from '../config/rule-file.js'
+import * as engine from '../engine/index.js'
+import { GENERAL } from '../engine/kinds.js'
 
-/** @import { Rule, Segment } from '../engine/kinds.js' */
+/** @import { Rule, Scan } from '../engine/kinds.js' */
 /** @import { RuleFile } from '../config/rule-file.js' */
-/** @typedef {{ rules: Rule[], noise: Rule[], hints: { file: number, opens: (command: string) => boolean }[] }} RuleSet */
+/** @typedef {{ rules: Rule[], hints: { file: number, opens: (command: string) => boolean }[] }} RuleSet */
 
-const GENERAL = 'general.json'
+const GENERAL_FILE = 'general.json'
 const MAX_HINT_CHARS = 2000
-const NOISE = ['boilerplate', 'progress', 'pass', 'skip', 'notice', 'row', 'prefix']
-
-/** @type {RuleFile[] | undefined} */
-let ours
-/** By the user's files. @type {WeakMap<RuleFile[], RuleSet>} */
-const ruleSets = new WeakMap()
 
 /** The general rules come first. @returns {RuleFile[]} */
 function readOurs() {
   const require = createRequire(import.meta.url)
   const { readdirSync, readFileSync } = /** @type {typeof import('node:fs')} */ (require('node:fs'))
   const folder = require('node:url').fileURLToPath(new URL('../rules/', import.meta.url))
-  const others = readdirSync(folder).filter((name) => name !== GENERAL)
-  return [GENERAL, ...others.sort()].map((name) => JSON.parse(readFileSync(folder + name, 'utf8')))
+  const others = readdirSync(folder).filter((name) => name !== GENERAL_FILE)
+  return [GENERAL_FILE, ...others.sort()].map((name) => JSON.parse(readFileSync(folder + name, 'utf8')))
+}
+
+const OURS = readOurs()
+/** By the user's files. @type {WeakMap<RuleFile[], RuleSet>} */
+const ruleSets = new WeakMap()
+
+/** @param {string} wanted */
+const anywhereInLine = (wanted) =>
+  OURS[GENERAL].rules
+    .filter(({ kind, match }) => kind === wanted && match[0] !== '^')
+    .map(({ match }) => match)
+    .join('|')
+
+/** Words that report an error, but for a count of none: for text that has no lines to classify. */
+export const ERROR_WORDS = `(?!${anywhereInLine('text')})(?:${anywhereInLine('error')})`
+
+/** @type {(file: RuleFile, byUser: boolean) => (command: string) => boolean} */
+function hintOf({ command }, byUser) {
+  if (!command) return () => true
+  const [regex, asRules] = [new RegExp(command), [loneRule(command)]]
+  // A user's pattern goes through the engine, where it cannot stall.
+  return (line) => (byUser ? engine.mayHoldNoise(line, asRules, true) : regex.test(line))
 }
 
 /** @param {readonly string[]} paths */
@@ -31,30 +47,11 @@ export function ruleSetFor(paths) {
   const theirs = ruleFilesOf(paths)
   const known = ruleSets.get(theirs)
   if (known) return known
-  ours ??= readOurs()
-  const files = [ours[0], ...theirs, ...ours.slice(1)]
-  // A user's file that names no command and no opening line always applies.
-  const hints = files.flatMap(({ command, rules }, file) => {
-    const always = file > 0 && file <= theirs.length && !rules.some((rule) => rule.opens)
-    if (!command) return always ? [{ file, opens: () => true }] : []
-    const [regex, asRule] = [new RegExp(command), flatten([matching(command)])]
-    // A user's pattern goes through the engine, where it cannot stall.
-    return [
-      {
-        file,
-        opens: (/** @type {string} */ line) =>
-          file > theirs.length ? regex.test(line) : matchesAny(line, asRule, true),
-      },
-    ]
-  })
-  const rules = flatten(files)
-  // Noise needs an open file, so a line that opens one stands in for all its rules.
-  const mayBeOpen = [0, ...hints.map(({ file }) => file)]
-  const noise = rules
-    .filter(({ kind, file, opens }) => opens || (mayBeOpen.includes(file) && NOISE.includes(kind)))
-    .map((rule) => ({ ...rule, file: 0, opens: false }))
-  const ruleSet = { rules, noise, hints: hints.reverse() }
-  if (theirs.length > 0) checkRules([...rules, ...noise.map((rule) => ({ ...rule, file: files.length }))])
+  const files = [OURS[GENERAL], ...theirs, ...OURS.slice(1)]
+  const hints = files.flatMap((one, file) =>
+    file === GENERAL || needsOpening(one) ? [] : [{ file, opens: hintOf(one, theirs.includes(one)) }],
+  )
+  const ruleSet = { rules: flatten(files, theirs), hints: hints.reverse() }
   ruleSets.set(theirs, ruleSet)
   return ruleSet
 }
@@ -63,19 +60,19 @@ export function ruleSetFor(paths) {
  * False if no line could be noise to any rule, which settles most short results at little cost.
  * @type {(text: string, paths: readonly string[]) => boolean}
  */
-export const mayHoldNoise = (text, paths) => matchesAny(text, ruleSetFor(paths).noise, paths.length > 0)
+export const mayHoldNoise = (text, paths) => engine.mayHoldNoise(text, ruleSetFor(paths).rules, paths.length > 0)
 
 /**
  * @param {string} text
  * @param {string} command
  * @param {readonly string[]} paths the user's rule files, which are left out where they run out of time
- * @returns {{ segments: Segment[], rules: Rule[] }}
+ * @param {boolean} compares whether to look for repeats and odd lines
+ * @returns {Scan & { rules: Rule[] }}
  */
-export function classify(text, command, paths) {
+export function classify(text, command, paths, compares) {
   const { rules, hints } = ruleSetFor(paths)
-  const guarded = paths.length > 0
   const line = command.slice(0, MAX_HINT_CHARS)
   const open = hints.filter((hint) => hint.opens(line)).map(({ file }) => file)
-  const segments = segment(text, rules, open, guarded)
-  return segments ? { segments, rules } : classify(text, command, [])
+  const scan = engine.scan(text, rules, open, compares, paths.length > 0)
+  return scan ? { ...scan, rules } : classify(text, command, [], compares)
 }

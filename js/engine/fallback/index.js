@@ -2,11 +2,12 @@
 import { createRequire } from 'node:module'
 
 export { alignLines } from './align.js'
-export { collapseRedraws, stripAnsi } from './clean.js'
+export { clean, stripAnsi } from './clean.js'
 export { isJson, outline } from './json.js'
-export { matchesAny } from './rules.js'
+export { lineStarts } from './lines.js'
+export { mayHoldNoise } from './rules.js'
 export { passFeeds, search } from './search.js'
-export { segment } from './segment.js'
+export { scan } from './segment.js'
 
 /** @type {(data: string | Uint8Array) => string} */
 export const digest = (data) =>

@@ -1,4 +1,4 @@
-import { Kind } from '../kinds.js'
+import { GENERAL, Kind } from '../kinds.js'
 import { tokensOf } from '../pattern.js'
 import { withinTime } from './timeout.js'
 
@@ -44,35 +44,47 @@ function matcher(rules, members) {
   }
 }
 
-/** @type {WeakMap<Rule[], ReturnType<typeof matcher>>} */
-const gates = new WeakMap()
+/** @template T @param {(rules: Rule[]) => T} build @returns {(rules: Rule[]) => T} */
+function builtOnce(build) {
+  const built = new WeakMap()
+  return (rules) => built.get(rules) ?? built.set(rules, build(rules)).get(rules)
+}
+
+/** @type {(rules: Rule[], belongs: (rule: Rule) => boolean) => number[]} */
+const those = (rules, belongs) => [...rules.keys()].filter((rule) => belongs(rules[rule]))
+
+const screenOf = builtOnce((rules) =>
+  matcher(
+    rules,
+    those(rules, (rule) => rule.hintsNoise),
+  ),
+)
 
 /** @type {(text: string, rules: Rule[], guarded?: boolean) => boolean} */
-export function matchesAny(text, rules, guarded) {
-  if (guarded) return withinTime(text.length, () => matchesAny(text, rules)) ?? false
-  const first = gates.get(rules) ?? matcher(rules, [...rules.keys()])
-  gates.set(rules, first)
+export function mayHoldNoise(text, rules, guarded) {
+  if (guarded) return withinTime(text.length, () => mayHoldNoise(text, rules)) ?? false
+  const first = screenOf(rules)
   const lines = text === '' ? [] : text.replace(/\r?\n$|\r$/, '').split(/\r?\n/)
   return lines.some((line) => line.length <= MAX_TOOL_LINE && first(line) >= 0)
 }
 
-/** @param {Rule[]} rules */
-export function reader(rules) {
-  /** @param {(rule: Rule) => boolean} belongs */
-  const those = (belongs) => [...rules.keys()].filter((rule) => belongs(rules[rule]))
+export const readerOf = builtOnce((rules) => {
   /** @type {ReturnType<typeof matcher>[]} */
   const files = []
   /** @type {(file: number, line: string) => number} */
   const first = (file, line) => {
     files[file] ??= matcher(
       rules,
-      those((rule) => rule.file === file),
+      those(rules, (rule) => rule.file === file),
     )
     return files[file](line)
   }
   /** @type {RegExp[]} */
   const prefixPatterns = []
-  const unclaimed = matcher(rules, [...those((rule) => rule.opens), ...those((rule) => rule.file === 0)])
+  const unclaimed = matcher(rules, [
+    ...those(rules, (rule) => rule.opens),
+    ...those(rules, (rule) => rule.file === GENERAL),
+  ])
   const contiguous = new Set(rules.filter((rule) => rule.contiguous).map((rule) => rule.file))
 
   const kinds = rules.map(({ kind }) => Kind[kind])
@@ -85,25 +97,24 @@ export function reader(rules) {
       if (found >= 0) return found
     }
     const opened = unclaimed(line)
-    if (opened < 0 || rules[opened].file === 0) return opened
+    if (opened < 0 || rules[opened].file === GENERAL) return opened
     const found = first(rules[opened].file, line)
     if (!rules[found].closes) open.push(rules[found].file)
     return found
   }
 
-  /** @type {(line: string, open: number[]) => { kind: number, rule: number, indent: number } | undefined} */
-  return (line, open) => {
-    for (let prefixes = 0; ; prefixes++) {
-      let indent = 0
-      while (indent < line.length && line.charCodeAt(indent) <= 32) indent++
-      if (indent === line.length) return undefined
-      if (line.charCodeAt(0) === 9) indent += 7
-      const rule = line.length <= MAX_TOOL_LINE && prefixes < MAX_PREFIXES ? find(line, open) : first(0, line)
-      const kind = rule < 0 ? Kind.text : kinds[rule]
-      if (kind !== Kind.prefix) return { kind, rule, indent }
+  /** @type {(whole: string, open: number[]) => { kind: number, rule: number, prefix: number }} */
+  return (whole, open) => {
+    for (let line = whole, prefixes = 0; ; prefixes++) {
+      const prefix = whole.length - line.length
+      if (!(line.charCodeAt(0) > 32) && !/[^\0- ]/.test(line)) return { kind: Kind.blank, rule: -1, prefix }
+      const rule = line.length <= MAX_TOOL_LINE && prefixes < MAX_PREFIXES ? find(line, open) : first(GENERAL, line)
+      if (rule < 0 || (kinds[rule] === Kind.prefix && prefixes === MAX_PREFIXES))
+        return { kind: Kind.text, rule: -1, prefix }
+      if (kinds[rule] !== Kind.prefix) return { kind: kinds[rule], rule, prefix }
       prefixPatterns[rule] ??= new RegExp(rules[rule].pattern, 's')
       const match = /** @type {RegExpExecArray} */ (prefixPatterns[rule].exec(line))
       line = line.slice(match.index + match[0].length)
     }
   }
-}
+})

@@ -1,8 +1,9 @@
 // Summarises JSON as valid JSON within a budget. Values are copied as text, so no number changes.
 import { snap } from '../engine/index.js'
 import { membersOf } from '../engine/json.js'
+import { ERROR_WORDS } from './rules.js'
 
-/** @import { Saved } from './render.js' */
+/** @import { Saved } from './banner.js' */
 /** @typedef {ReturnType<typeof membersOf>} Members */
 
 /** Deeper values are left out whole. */
@@ -14,8 +15,16 @@ const FEW_VALUES = 8
 const MAX_KEYS_COUNTED = 200
 const SPACING = /("[^"\\]*(?:\\.[^"\\]*)*")|\s+/g
 const LABEL = /"([^"\\]{1,40})"\s*:\s*("[^"\\]{0,40}"|true|false)/g
-const TROUBLE =
-  /\b(?:errors?|fail(?:ed|ures?)?|fatal|critical|exception)\b(?!(?:[^"\n]{0,20}"\s*:\s*(?:null|false|0|""|\[\s*\]|\{\s*\}))|[-./])|"high"|错误|失败/gi
+const TROUBLE = new RegExp(`${ERROR_WORDS}|"(?:high|critical)"`, 'g')
+
+/** A key for us to add to an object, that is none of its own. @type {(text: string, key: string) => string} */
+function freeKey(text, key) {
+  const taken = Array.from(text.matchAll(new RegExp(`"${key}_*(?=")`, 'g')), ([found]) => found.length)
+  return `"${key.padEnd(
+    taken.reduce((most, length) => Math.max(most, length), 0),
+    '_',
+  )}"`
+}
 
 /** @param {string} value */
 const omitted = (value) => `{"_pith":"omitted","chars":${value.length}}`
@@ -125,7 +134,7 @@ function summariseObject(text, budget, depth, source) {
     left -= member.value.length - member.least
   }
   const written = kept.sort((a, b) => a.index - b.index).map(({ key, value }) => `${key}:${value}`)
-  if (kept.length < members.count) written.push(`"_pithOmittedKeys":${members.count - kept.length}`)
+  if (kept.length < members.count) written.push(`${freeKey(text, '_pithOmittedKeys')}:${members.count - kept.length}`)
   return `{${source}${written}}`
 }
 
@@ -156,6 +165,9 @@ export function summarise(json, budget, saved) {
   const source = JSON.stringify(where).slice(1, -1)
   if (text[0] === '[') return summariseArray(text, budget, 0, `${source},`)
   if (text[0] === '{')
-    return summariseObject(text, budget, 0, `"_pith":{"kind":"object-summary",${source}},`).replace(/,\}$/, '}')
+    return summariseObject(text, budget, 0, `${freeKey(text, '_pith')}:{"kind":"object-summary",${source}},`).replace(
+      /,\}$/,
+      '}',
+    )
   return summariseValue(text, budget - source.length - 1, 0).replace(/\}$/, `,${source}}`)
 }

@@ -1,0 +1,34 @@
+// Messages that differ only in numbers may be different failures, so they fold only where they would crowd out the
+// rest, and then to the first few, the last, and those with an odd value.
+import { Kind } from '../../engine/kinds.js'
+import { QUOTE_CHARS, VARIANTS } from '../tuning.js'
+
+/** @import { Segment } from '../../engine/kinds.js' */
+
+/** Places, numbers and ids, but not the digits within a name, as in `test_12` or `E0308`. */
+const NUMBER = /\S*[:,]\d+[:)\]]*(?= )|\b(?:\d\w*|[\da-f]{7,})\b|[ _=-]/g
+
+/** @type {import('./index.js').Fold} */
+export function foldVariants(sheet, { isOn, threshold }, inReport) {
+  if (!isOn('log')) return
+  /** @type {Map<number, Segment[]>} */
+  const templates = new Map()
+  for (const [index, segment] of sheet.segments.entries()) {
+    const { kind, line, template } = segment
+    const mayVary = kind === Kind.error || kind === Kind.warning || kind === Kind.summary || kind === Kind.verdict
+    if (!mayVary || inReport[index] || sheet.isFolded(line)) continue
+    if (!templates.get(template)?.push(segment)) templates.set(template, [segment])
+  }
+  for (const variants of templates.values()) {
+    if (variants.length <= VARIANTS.shown + 1) continue
+    const isError = variants[0].kind === Kind.error
+    const chars = variants.reduce((sum, { line, end }) => sum + sheet.chars(line, end), 0)
+    if (chars <= threshold * (isError ? VARIANTS.errorShare : VARIANTS.otherShare)) continue
+    const [one, other] = variants
+      .slice(0, 2)
+      .map(({ line }) => sheet.slice(line).slice(0, QUOTE_CHARS).replace(NUMBER, ''))
+    if (isError && one !== other) continue
+    for (const { line, end, surprise } of variants.slice(VARIANTS.shown, -1))
+      if (surprise === 0) sheet.fold(line, end, 'log')
+  }
+}
