@@ -1,7 +1,7 @@
 // Reads a command line for what it prints. programs.json says that of each program, by its name and its first words
 // (`prints`), or by an option (`flags`), for any program or for one.
 import { createRequire } from 'node:module'
-import { MAX_COMMAND_CHARS, tokenize } from './tokenize.js'
+import { MAX_COMMAND_CHARS, pipelinesOf } from './tokenize.js'
 
 /** @typedef {'file' | 'diff' | 'search' | 'listing' | 'status' | 'history' | 'help' | 'dry-run' | 'query'} View */
 /** @typedef {View | 'test' | 'run' | 'unknown'} Role what one command of a chain prints */
@@ -22,7 +22,6 @@ for (const [prints, names] of Object.entries(programs.prints)) {
 }
 
 const MAX_NESTING = 4
-const SEPARATORS = new Set(['&&', '||', ';', '&', '\n', '(', ')'])
 /** What may stand before a program: assignments, a wrapper's options and times, and a shell's grouping. */
 const BEFORE_PROGRAM = /^(?:[\w$:]+=|-|\$env:|\d+[smh]?$|[{}!]$)/
 const TAKES_VALUE = /^(?:-[Ccnu]|--(?:namespace|context|repo|prefix|filter))$/
@@ -102,17 +101,7 @@ function rolesOfPipeline(stages, depth) {
 }
 
 /** @type {(command: string, depth: number) => Role[]} */
-function rolesOf(command, depth) {
-  /** @type {string[][][]} */
-  const pipelines = [[[]]]
-  for (const token of tokenize(command)) {
-    const stages = pipelines[pipelines.length - 1]
-    if (SEPARATORS.has(token)) pipelines.push([[]])
-    else if (token === '|' || token === '|&') stages.push([])
-    else if (token[0] !== '#' && token !== '\\\n') stages[stages.length - 1].push(token)
-  }
-  return pipelines.flatMap((stages) => rolesOfPipeline(stages, depth))
-}
+const rolesOf = (command, depth) => pipelinesOf(command).flatMap((stages) => rolesOfPipeline(stages, depth))
 
 /**
  * What each command of a chain prints, in order, but for those that print nothing of note. The part of an over-long

@@ -4,6 +4,7 @@
 export const MAX_COMMAND_CHARS = 100_000
 const TOKEN =
   /\d?>>?&?|<<-?|&&|\|[|&]?|[;&\n()]|#[^\n]*|(?:\$\([^()]*\)|[^\s;|&()<>'"\\]|\\[\s\S]?|'[^']*'|"(?:[^"\\]|\\[\s\S])*")+/g
+const SEPARATORS = new Set(['&&', '||', ';', '&', '\n', '(', ')'])
 
 /**
  * Words and operators, without the bodies of here-documents.
@@ -26,4 +27,17 @@ export function tokenize(whole) {
     delimiter = undefined
   }
   return tokens
+}
+
+/** The commands of a chain, each as the stages of its pipeline, each as its words. @param {string} command */
+export function pipelinesOf(command) {
+  /** @type {string[][][]} */
+  const pipelines = [[[]]]
+  for (const token of tokenize(command)) {
+    const stages = pipelines[pipelines.length - 1]
+    if (SEPARATORS.has(token)) pipelines.push([[]])
+    else if (token === '|' || token === '|&') stages.push([])
+    else if (token[0] !== '#' && token !== '\\\n') stages[stages.length - 1].push(token)
+  }
+  return pipelines
 }
