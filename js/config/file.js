@@ -1,4 +1,5 @@
 // $DSH_HOME/pith.json: reading it over the profile's settings, following its edits, and writing it.
+import { isUtf8 } from 'node:buffer'
 import { readFileSync, statSync, watch } from 'node:fs'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
@@ -21,22 +22,53 @@ export const dshHome = () => resolve(expandTilde(process.env.DSH_HOME?.trim() ? 
 /** @param {string} home */
 export const settingsPath = (home) => join(home, FILE_NAME)
 
+/** Whether more text could still make this JSON. @param {string} text */
+function couldBeJson(text) {
+  try {
+    JSON.parse(text)
+    return true
+  } catch (error) {
+    const { message } = /** @type {Error} */ (error)
+    return message.includes('end of JSON input') || Number(/ at position (\d+)/.exec(message)?.[1]) >= text.length
+  }
+}
+
+/** Where a text stops being JSON, which V8 tells for only some mistakes. @param {string} text */
+function placeOfMistake(text) {
+  let [good, bad] = [0, text.length + 1]
+  while (bad - good > 1) {
+    const middle = (good + bad) >> 1
+    if (couldBeJson(text.slice(0, middle))) good = middle
+    else bad = middle
+  }
+  const before = text.slice(0, good)
+  // A trailing comma shows only at the bracket after it.
+  const isTrailingComma = before.trimEnd().endsWith(',') && /[}\]]/.test(text.charAt(good))
+  const lines = (isTrailingComma ? before.trimEnd().slice(0, -1) : before).split('\n')
+  return { line: lines.length, column: lines[lines.length - 1].length + 1, isTrailingComma }
+}
+
 /**
  * The file's own layer, unchecked; a missing or blank file is an empty one.
  * @param {string} home
  * @returns {Record<string, any>}
  */
-function readSettingsFile(home) {
+export function readSettingsFile(home) {
   const path = settingsPath(home)
   const stats = statSync(path, { throwIfNoEntry: false })
   if (!stats) return {}
   if (!stats.isFile() || stats.size > MAX_FILE_BYTES) throw new Error(`${path} must be a file of at most 1 MB`)
   const bytes = readFileSync(path)
+  if (!isUtf8(bytes) || bytes.includes(0)) throw new Error(`${path} must be JSON in UTF-8: it is in another encoding`)
+  const text = new TextDecoder().decode(bytes)
   let layer
   try {
-    layer = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes).trim() || '{}')
-  } catch (error) {
-    throw new Error(`${path} must be JSON in UTF-8: ${/** @type {Error} */ (error).message.replace(/\s+/g, ' ')}`)
+    layer = text.trim() ? JSON.parse(text) : {}
+  } catch {
+    const place = placeOfMistake(text)
+    const mistake = place.isTrailingComma ? 'remove the comma' : 'there is a mistake'
+    const message = `${path} must be JSON in UTF-8: ${mistake} at line ${place.line}, column ${place.column}`
+    throw Object.assign(new Error(message), { place })
   }
   if (!isRecord(layer)) throw new Error(`${path} must hold a JSON object`)
   return layer
@@ -125,10 +157,13 @@ export function followSettings(home, profile, onError) {
   }
 }
 
-/** @type {(base: unknown, patch: unknown) => unknown} */
+/** As in JSON Merge Patch, null removes a key. A section that this empties goes too. @type {(base: unknown, patch: unknown) => unknown} */
 function overlay(base, patch) {
-  if (!isRecord(base) || !isRecord(patch)) return patch
-  return { ...base, ...Object.fromEntries(Object.keys(patch).map((key) => [key, overlay(base[key], patch[key])])) }
+  if (!isRecord(patch)) return patch ?? undefined
+  const merged = new Map(isRecord(base) ? Object.entries(base) : [])
+  for (const [key, value] of Object.entries(patch)) merged.set(key, overlay(merged.get(key), value))
+  const entries = [...merged].filter(([, value]) => value !== undefined)
+  return entries.length === 0 && merged.size > 0 ? undefined : Object.fromEntries(entries)
 }
 
 /** @type {Promise<unknown>} */
@@ -143,7 +178,7 @@ let lastUpdate = Promise.resolve()
  */
 export function updateSettingsFile(home, patch) {
   const update = lastUpdate.then(() => {
-    const layer = overlay(readSettingsFile(home), patch)
+    const layer = overlay(readSettingsFile(home), patch) ?? {}
     settingsAt(home, layer)
     return replaceFile(settingsPath(home), `${JSON.stringify(layer, null, 2)}\n`)
   })
