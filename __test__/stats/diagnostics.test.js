@@ -81,7 +81,7 @@ test('each handled result gives one content-free event, and a failing callback c
       [SECRET.length, SECRET.length, 'none'],
     ],
   )
-  assert.equal(Object.keys(events[0]).length, 11)
+  assert.equal(Object.keys(events[0]).length, 13)
   assert.ok(![SECRET, host.home].some((planted) => JSON.stringify(events).includes(planted)))
 })
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { appendFileSync, writeFileSync } from 'node:fs'
 import { test } from 'node:test'
-import { recountInWorker } from '../../js/host/recount.js'
+import { recount } from '../../js/host/recount.js'
 import { counterPath } from '../../js/stats/counter-files.js'
 import { present } from '../../js/stats/present.js'
 import { buildReport } from '../../js/stats/report.js'
@@ -44,13 +44,19 @@ test('recalls can turn a saving into a loss, which is shown with what to change'
     'result.stockChars': 4000,
     'result.outputChars': 1000,
     'recall.chars': 5000,
+    'sent.sessions': 1,
+    'sent.requests': 1,
+    'sent.tokens': 1500,
+    'net.trimmed.chars': 3000,
+    'net.recalls.chars': -5000,
     'family.log.results': 4,
     'family.log.recalled': 2,
     'tool.a\n\x1b[2Jb.savedChars': -2000,
   })
-  const text = toText(present(report, WORDS.en))
-  assert.match(text, /^-2,000 characters kept out of context\n {2}-50% of the 4,000/)
-  assert.match(text, /Logs: often recalled\. Try a higher thresholdChars/)
+  const text = toText(present(report, WORDS.en, 'one'))
+  assert.match(text, /^-500 tokens kept out of context · This session, 1 request\n {2}-50% of the 1,000.*\n.*outweighs/)
+  assert.match(text, /\n\+50% estimated change in cost/)
+  assert.match(text, /Logs: often recalled\. Consider a higher threshold/)
   assert.match(text, /a\ufffd\ufffd\[2Jb/)
 })
 
@@ -60,7 +66,7 @@ test("hosts follow each other's counters through the journal, and recount only w
   const [ours, theirs] = [0, 1].map(() =>
     createTotals(home, (everything) => {
       recounts++
-      return recountInWorker({ home, root: scratch(), everything }, new AbortController().signal)
+      return recount({ home, root: scratch(), everything })
     }),
   )
   const save = (totals, file, count) => totals.save(file, { asOf: Date.now(), counts: { 'result.count': count } })

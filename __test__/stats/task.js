@@ -14,11 +14,10 @@ const RUNS = {
   'eslint .': 'eslint-two-errors-in-300-warnings',
 }
 const FILES = ['a.js', 'b.js', 'c.js', 'd.js', 'e.js', 'f.js']
-export const USAGE = { prompt_tokens: 20_000, prompt_cache_hit_tokens: 18_000, completion_tokens: 120 }
 /** From the id line, or from the banner of a result too short for one. */
-export const idOf = (result) => result.match(/(?:^\[#|context_recall id )([0-9a-f]{8})/m)[1]
+export const idOf = (result) => result.match(/(?:^\[#|\bid )([0-9a-f]{8})/m)[1]
 
-/** Fills `cwd`, and gives the script and the text that stock DSH would send for each of its first results. */
+/** Fills `cwd`. Gives the turns, those that stock DSH would take, and the text that it would send for each run. */
 export function prepareTask(cwd) {
   const corpus = cases('base')
   const stock = Object.entries(RUNS).map(([command, name]) => {
@@ -37,14 +36,16 @@ export function prepareTask(cwd) {
     toolResults(request)
       .slice(stock.length, stock.length + FILES.length)
       .map(idOf)
-  const turns = [
-    () => together(...Object.keys(RUNS).map((command) => bash(`./${command}`, { description: `Run ${command}` }))),
-    () => together(...FILES.map((file) => call('read', { file_path: file }))),
+  const runs = Object.keys(RUNS).map((command) => bash(`./${command}`, { description: `Run ${command}` }))
+  const work = [runs.slice(0, 3), runs.slice(3), FILES.map((file) => call('read', { file_path: file }))].map((calls) =>
+    together(...calls),
+  )
+  const ours = [
     (request) => call('context_recall', { id: idOf(toolResults(request)[5]), lines: '1-20' }),
     (request) => call('context_archive', { ids: idsOfReads(request).slice(0, 2), keep_turns: 0, now: true }),
     // Too small to pay for the long history after it, so it stays in the queue.
     (request) => call('context_archive', { ids: [idOf(toolResults(request)[0])], keep_turns: 0 }),
-    () => ({ text: 'All checked.' }),
   ]
-  return { stock, reads: FILES.length, script: turns.map((turn) => (request) => ({ ...turn(request), usage: USAGE })) }
+  const ending = [bash('ls'), bash('wc -l a.js'), 'All checked.']
+  return { stock, turns: [...work, ...ours, ...ending], stockTurns: [...work, ...ending] }
 }

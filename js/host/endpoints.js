@@ -1,16 +1,17 @@
 // The Settings page's endpoints. They are served only through the host's guarded channels: a plain
 // `webServer` route would answer any origin.
-import { updateSettingsFile } from '../config/file.js'
+import { readSettingsFile, updateSettingsFile } from '../config/file.js'
 import { isRecord, KEYS, settingAt } from '../config/index.js'
-import { engine, fallbackReason } from '../engine/index.js'
 import { buildPage } from '../panel/page.js'
-import { whyReadOnly } from './edits.js'
-import { readManifest } from './installed-version.js'
+import { buildRecent } from '../panel/recent.js'
+import { languageOf } from '../stats/words.js'
+import { followRecentSessions } from './recent-sessions.js'
+import { statusOf } from './status.js'
+import { createViewer } from './viewer.js'
 
 const MAX_WRITE_BYTES = 4096
 
 /** @import { Runtime } from './plugin.js' */
-/** @typedef {ReturnType<typeof statusOf>} Status */
 
 /** @type {(message: string, path?: string[]) => import('../config/index.js').Issue} */
 const issue = (message, path = []) => ({ path, message })
@@ -20,7 +21,7 @@ function refusals(patch) {
   if (!isRecord(patch)) return [issue('the settings must be a JSON object')]
   if (Buffer.byteLength(JSON.stringify(patch)) > MAX_WRITE_BYTES) return [issue('a settings write takes at most 4 KB')]
   return KEYS.filter(({ type }) => type === 'path' || type === 'paths')
-    .filter(({ key }) => settingAt(patch, key) !== undefined)
+    .filter(({ key }) => settingAt(patch, key) !== undefined || patch[key.split('.')[0]] === null)
     .map(({ key }) => issue(`${key} names a path, so it can be set only in pith.json or the profile`, key.split('.')))
 }
 
@@ -34,27 +35,39 @@ async function writeSettings(home, patch) {
   )
 }
 
-/** @param {any} ctx @param {Runtime} runtime */
-const statusOf = (ctx, runtime) => ({
-  version: readManifest().version,
-  engine,
-  fallbackReason,
-  /** @type {string | undefined} */
-  releaseOffReason: ctx.get('sessions')?.list().map(whyReadOnly).find(Boolean),
-  settings: runtime.settings(),
-  lastFailure: runtime.diagnostics.lastFailure,
-})
+/** Where the file cannot be read, status says why. @param {string} home */
+function writtenSettings(home) {
+  try {
+    return readSettingsFile(home)
+  } catch {
+    return {}
+  }
+}
 
-/** @param {any} ctx a context that has `connection` @param {Runtime} runtime */
-export function serveEndpoints(ctx, runtime) {
+/**
+ * @param {any} ctx a context that has `connection`
+ * @param {Runtime} runtime
+ * @param {(locale: string) => void} onLocale
+ */
+export function serveEndpoints(ctx, runtime, onLocale) {
+  const { home, profile, stats } = runtime
+  const recentSessions = followRecentSessions(ctx, runtime)
   /** @type {Record<string, (payload: any) => unknown>} */
   const endpoints = {
-    status: () => statusOf(ctx, runtime),
-    stats: (payload) => runtime.stats.all(payload?.rebuild === true),
-    config: async (patch) => ({ issues: await writeSettings(runtime.home, patch) }),
-    async page(payload) {
-      const report = await runtime.stats.all(payload?.rebuild === true)
-      return buildPage(payload?.locale, statusOf(ctx, runtime), report)
+    status: () => statusOf(runtime),
+    stats: ({ rebuild }) => stats.all(rebuild === true),
+    config: async (patch) => ({ issues: await writeSettings(home, patch) }),
+    async page({ locale, rebuild }) {
+      const report = await stats.all(rebuild === true)
+      const status = statusOf(runtime)
+      const layers = { settings: status.settings, profile, file: writtenSettings(home) }
+      return buildPage(languageOf(locale), status, report, layers)
+    },
+    recent: async ({ locale, session }) => buildRecent(await recentSessions(), session, languageOf(locale)),
+    ...createViewer(runtime.store, recentSessions),
+    language({ locale }) {
+      onLocale(languageOf(locale))
+      return {}
     },
   }
 
@@ -65,7 +78,7 @@ export function serveEndpoints(ctx, runtime) {
   async function answer(name, payload) {
     if (!Object.hasOwn(endpoints, name)) return failure(`the endpoints are ${Object.keys(endpoints).join(', ')}`)
     try {
-      return { ok: true, value: await endpoints[name](payload) }
+      return { ok: true, value: await endpoints[name](payload ?? {}) }
     } catch (error) {
       runtime.diagnostics.fault('endpoint', error)
       return failure(/** @type {Error} */ (error).message)
@@ -74,7 +87,7 @@ export function serveEndpoints(ctx, runtime) {
 
   const { connection } = ctx
   if (!connection.fetch?.register) return void connection.rpc.handle('/pith', answer, { authority: 'loopback' })
-  // From 0.2 on a plugin gets routes behind the host's login. They keep the envelope that the page's client speaks.
+  // From 0.1.5 on a plugin gets routes behind the host's login. They keep the envelope that the page's client speaks.
   for (const name of Object.keys(endpoints)) {
     const fetch = async (/** @type {Request} */ request) => {
       const isJson = request.headers.get('content-type')?.startsWith('application/json')

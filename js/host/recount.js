@@ -1,9 +1,7 @@
-// Brings the counter files into line with the stored logs and ledgers. The command line does it in place;
-// the plugin runs this same file as a worker, to keep it off the host's event loop.
-import { on } from 'node:events'
-import { setImmediate } from 'node:timers/promises'
-import { parentPort, Worker, workerData } from 'node:worker_threads'
-import { counterFileOf, listCounterFiles, readCounters, writeCounters } from '../stats/counter-files.js'
+// Brings the counter files into line with the stored logs and ledgers. It blocks: the command line does it in
+// place, and the plugin in the worker.
+import { counterFileOf, listCounterFiles, readCounters, rootTag, writeCounters } from '../stats/counter-files.js'
+import { readRetired } from '../stats/retired.js'
 import { tallyOf } from '../stats/tally.js'
 import { listLogs } from './stored-logs.js'
 import { createLogFolder } from './stored-sessions.js'
@@ -15,8 +13,8 @@ import { createLogFolder } from './stored-sessions.js'
 const LOG_LAG_MS = 1000
 
 /**
- * Yields every session. Its log is read only where its counter file is missing, damaged or older, unless
- * `everything` is set. Counters whose log is gone or unreadable are all that is left of it, and stay.
+ * Yields every session. Its log is read only where its counter file is missing, damaged, of version 1 or older,
+ * unless `everything` is set. Counters whose log is gone or unreadable are all that is left of it, and stay.
  * @param {Job} job
  * @returns {AsyncGenerator<Recounted>}
  */
@@ -29,7 +27,7 @@ export async function* recount({ home, root, everything }) {
   async function fromLog(file, log) {
     const asOf = Date.now() - LOG_LAG_MS
     const state = await fold(log, (state, change) => tallyOf(state).add(change))
-    const snapshot = { asOf, counts: tallyOf(state).counts() }
+    const snapshot = { asOf, activeAt: Math.round(log.changedAt), root: rootTag(root), counts: tallyOf(state).counts() }
     const stored = await readCounters(home, file)
     if (stored && stored.asOf > asOf) return { file, snapshot: stored }
     // The figures are right even where they cannot be kept for next time.
@@ -37,34 +35,13 @@ export async function* recount({ home, root, everything }) {
     return { file, snapshot }
   }
 
+  const retired = (await readRetired(home)).snapshot
+  yield { file: 'retired', snapshot: retired }
   for (const file of new Set([...logsByFile.keys(), ...(await listCounterFiles(home))])) {
     const log = logsByFile.get(file)
+    if (!log && retired?.absorbed?.includes(file)) continue
     const snapshot = await readCounters(home, file)
-    if (!log || (!everything && snapshot && snapshot.asOf >= log.changedAt)) yield { file, snapshot }
+    if (!log || (!everything && snapshot?.activeAt && snapshot.asOf >= log.changedAt)) yield { file, snapshot }
     else yield await fromLog(file, log).catch((error) => ({ file, snapshot, problem: `${log.path}: ${error.message}` }))
   }
-}
-
-/**
- * @param {Job} job
- * @param {AbortSignal} signal ends the worker
- * @returns {AsyncGenerator<Recounted>}
- */
-export async function* recountInWorker(job, signal) {
-  // The host's own flags, such as a loader, may not be valid for a worker.
-  const worker = new Worker(new URL(import.meta.url), { workerData: { recountJob: job }, execArgv: [] })
-  try {
-    for await (const [recounted] of on(worker, 'message', { signal })) {
-      if (!recounted) return
-      yield recounted
-      await setImmediate()
-    }
-  } finally {
-    await worker.terminate()
-  }
-}
-
-if (workerData?.recountJob) {
-  for await (const recounted of recount(workerData.recountJob)) parentPort?.postMessage(recounted)
-  parentPort?.postMessage(null)
 }

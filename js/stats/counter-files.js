@@ -1,16 +1,28 @@
 // Each session's counters in a file of its own, so that hosts never write over each other's counts, and a
 // small journal of the files that changed, so that a host can follow the others without reading them all.
 import { randomUUID } from 'node:crypto'
-import { readdir, stat } from 'node:fs/promises'
+import { stat } from 'node:fs/promises'
 import { isRecord } from '../config/index.js'
-import { appendPrivate, isMissing, readPrivate, safeName, storagePath, writePrivate } from '../store/files.js'
+import { digest } from '../engine/index.js'
+import { appendPrivate, namesIn, readPrivate, safeName, storagePath, writePrivate } from '../store/files.js'
 
-const VERSION = 1
+/** Version 1 did not weigh requests, and has neither `activeAt` nor `root`. */
+const VERSION = 2
 const MAX_COUNTER_BYTES = 1_000_000
 const MAX_JOURNAL_BYTES = 64 * 1024
 const COUNTER_FILE = /^[\w%-]+\.json$/
 
-/** @typedef {{ asOf: number, counts: import('./counts.js').Counts }} Snapshot the counts of a log as it stood at `asOf` */
+/**
+ * @typedef {object} Snapshot
+ * @property {number} asOf when the log stood as it was counted
+ * @property {import('./counts.js').Counts} counts
+ * @property {number} [activeAt] when the log last grew
+ * @property {string} [root] a digest of the folder of sessions in which the log was seen
+ * @property {string[]} [absorbed] in a sum of retired sessions, the counter files that were last added to it
+ */
+
+/** Counters hold no path. @param {string} root */
+export const rootTag = (root) => digest(root).slice(0, 16)
 
 /** @param {string} sessionId */
 export const counterFileOf = (sessionId) => `${safeName(sessionId)}.json`
@@ -20,29 +32,32 @@ export const counterPath = (home, file) => storagePath(home, 'stats', file)
 const journalPath = (home) => storagePath(home, 'stats', 'journal')
 
 /** @param {string} home */
-export async function listCounterFiles(home) {
-  const names = await readdir(storagePath(home, 'stats')).catch((error) =>
-    isMissing(error) ? [] : Promise.reject(error),
-  )
-  return names.filter((name) => COUNTER_FILE.test(name))
-}
+export const listCounterFiles = async (home) =>
+  (await namesIn(storagePath(home, 'stats'))).filter((name) => COUNTER_FILE.test(name))
 
 /**
- * Undefined where the file is missing, damaged, dated in the future or of another version.
+ * Undefined where the file is missing, damaged, dated in the future or of a later version.
  * @param {string} home
  * @param {string} file
  * @returns {Promise<Snapshot | undefined>}
  */
 export async function readCounters(home, file) {
   try {
-    const { v, asOf, counts } = JSON.parse(String(await readPrivate(counterPath(home, file), MAX_COUNTER_BYTES)))
-    const isWhole = v === VERSION && asOf <= Date.now() && isRecord(counts)
+    const { v, ...snapshot } = JSON.parse(String(await readPrivate(counterPath(home, file), MAX_COUNTER_BYTES)))
+    const { asOf, counts } = snapshot
+    const isWhole = (v === 1 || v === VERSION) && asOf <= Date.now() && isRecord(counts)
     const isCounter = (/** @type {string} */ name) => name.includes('.') && Number.isSafeInteger(counts[name])
-    return isWhole && Object.keys(counts).every(isCounter) ? { asOf, counts } : undefined
+    return isWhole && Object.keys(counts).every(isCounter) ? snapshot : undefined
   } catch {
     return undefined
   }
 }
+
+/** @param {Snapshot} snapshot */
+export const serialise = (snapshot) => JSON.stringify({ v: VERSION, ...snapshot })
+
+/** Makes every follower read all the files again: the random line differs from whatever it last read. @param {string} home */
+export const restartJournal = (home) => writePrivate(journalPath(home), `restart v${VERSION} ${randomUUID()}\n`)
 
 /**
  * @param {string} home
@@ -50,12 +65,10 @@ export async function readCounters(home, file) {
  * @param {Snapshot} snapshot
  */
 export async function writeCounters(home, file, snapshot) {
-  await writePrivate(counterPath(home, file), JSON.stringify({ v: VERSION, ...snapshot }))
+  await writePrivate(counterPath(home, file), serialise(snapshot))
   const journal = journalPath(home)
   await appendPrivate(journal, `${file}\n`)
-  // The random line makes the new journal differ from whatever a follower last read.
-  if ((await stat(journal)).size > MAX_JOURNAL_BYTES)
-    await writePrivate(journal, `restart v${VERSION} ${randomUUID()}\n`)
+  if ((await stat(journal)).size > MAX_JOURNAL_BYTES) await restartJournal(home)
 }
 
 /**

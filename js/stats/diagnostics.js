@@ -64,14 +64,16 @@ export function createDiagnostics(home, logger) {
      */
     fault(where, error) {
       const kind = { where, ...withoutContent({ name: error?.name, code: error?.code }), place: placeIn(error?.stack) }
-      diagnostics.lastFailure = { time: new Date().toISOString(), ...kind }
+      const failure = { time: new Date().toISOString(), ...kind }
+      // A mistake in the settings is the user's to mend, and status tells of it for as long as it stands.
+      if (where !== 'settings') diagnostics.lastFailure = failure
       const key = JSON.stringify(kind)
       const earlier = faults.get(key)
       // The settings file is reported once an edit, and whoever is editing it needs each answer.
       if (earlier && where !== 'settings' && Date.now() - earlier.reportedAt < REPEAT_AFTER_MS)
         return void earlier.repeats++
       faults.set(key, { reportedAt: Date.now(), repeats: 0 })
-      write({ type: 'fault', ...diagnostics.lastFailure, repeats: earlier?.repeats ?? 0 })
+      write({ type: 'fault', ...failure, repeats: earlier?.repeats ?? 0 })
       logger.warn(`dsh-pith: ${where}: ${error?.message ?? error}`)
     },
     /** @param {object} record */

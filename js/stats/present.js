@@ -8,7 +8,8 @@
  * @property {string} id
  * @property {string} title
  * @property {string} [headline] the figure that the title explains
- * @property {number[]} [bar]
+ * @property {string} [scope] which sessions it covers
+ * @property {boolean} [isDetail] most users never need it
  * @property {string} [hint]
  * @property {string[][]} [figures] each a label and its value
  * @property {Table} [table]
@@ -18,18 +19,29 @@
 
 /** @param {number} value */
 export const number = (value) => value.toLocaleString('en-US')
+/** @param {number | null} share @param {'auto' | 'exceptZero'} [signDisplay] */
+export function percent(share, signDisplay = 'auto') {
+  if (share === null) return '–'
+  const maximumFractionDigits = Math.abs(share) < 0.01 ? 2 : 1
+  return share.toLocaleString('en-US', { style: 'percent', maximumFractionDigits, signDisplay })
+}
 /** @param {number | null} share */
-export const percent = (share) =>
-  share === null
-    ? '–'
-    : share.toLocaleString('en-US', { style: 'percent', maximumSignificantDigits: share < 0.1 ? 2 : 3 })
+export const change = (share) => percent(share, 'exceptZero')
 
 /** @type {(part: number, whole: number, scale: number) => number[]} */
 const bar = (part, whole, scale) => [Math.max(0, part) / (scale || 1), (whole - Math.max(0, part)) / (scale || 1)]
 /** @type {(labels: string[], values: (number | string)[]) => string[][]} */
 const figures = (labels, values) => labels.map((label, i) => [label, values[i].toLocaleString('en-US')])
 /** A ledger from a newer version may hold names that have no wording here. @type {(names: object, key: string) => string} */
-const named = (names, key) => (Object.hasOwn(names, key) ? Reflect.get(names, key) : key)
+export const named = (names, key) => (Object.hasOwn(names, key) ? Reflect.get(names, key) : key)
+
+/** @type {(report: Report, words: Words) => Section} */
+function items({ net }, { items: { title, hint, columns, names } }) {
+  const rows = net.items
+    .filter(({ savedTokens, costChange }) => savedTokens || costChange)
+    .map((item) => ({ cells: [names[item.name], number(item.savedTokens), change(item.costChange)] }))
+  return { id: 'items', title, hint, table: { columns, rows } }
+}
 
 /** @type {(report: Report, words: Words) => Section} */
 function families({ families }, { families: { title, hint, columns, names, oftenRecalled } }) {
@@ -47,25 +59,24 @@ function tools(report, { tools: { title, columns } }) {
   const rows = report.tools.map((row) => ({
     cells: [row.name, ...[row.results, row.released, row.savedChars].map(number)],
   }))
-  return { id: 'tools', title, table: { columns, rows } }
+  return { id: 'tools', isDetail: true, title, table: { columns, rows } }
 }
 
 /** @type {(report: Report, words: Words) => Section} */
 function buckets({ buckets, recommendedMinChars }, { buckets: words }) {
-  const scale = Math.max(...buckets.map(({ seen }) => seen))
   const rows = buckets.map((row) => ({
     cells: [
       row.label,
       ...[row.seen, row.tagged, row.archived].map(number),
-      ...[row.rate, row.breakEvenRate].map(percent),
+      ...[row.rate, row.breakEvenRate].map((share) => percent(share)),
       named(words.verdicts, row.verdict),
     ],
-    bar: bar(row.archived, row.seen, scale),
   }))
   const advice =
     recommendedMinChars === null ? words.noRecommendation : words.recommendation(number(recommendedMinChars))
   return {
     id: 'buckets',
+    isDetail: true,
     title: words.title,
     hint: words.hint,
     table: { columns: words.columns, rows },
@@ -79,9 +90,12 @@ function releases(report, { releases: words }) {
   const waiting = [queue.results, queue.chars, Math.round(queue.paybackRequests ?? 0)].map(number)
   return {
     id: 'releases',
+    isDetail: true,
     title: words.title,
+    hint: words.hint,
     figures: figures(words.figures, [
-      report.archived,
+      report.archived + checkpoints.results,
+      report.autoReleased,
       [checkpoints.submitted, checkpoints.valid, checkpoints.released].map(number).join(' / '),
       [reminders.sent, reminders.answered].map(number).join(' / '),
       report.recalledAfterRelease,
@@ -104,36 +118,41 @@ function usage({ usage }, { usage: words }) {
     usage.outputTokens,
     percent(usage.cacheHitRate),
   ]
-  return { id: 'usage', title: words.title, hint: words.hint, figures: figures(words.figures, values) }
+  return { id: 'usage', isDetail: true, title: words.title, hint: words.hint, figures: figures(words.figures, values) }
 }
 
 /**
- * With no results yet one section says what will appear.
+ * With nothing counted yet one section says what will appear.
  * @param {Report} report
  * @param {Words} words
+ * @param {keyof Words['scopes']} covers
  * @returns {Section[]}
  */
-export function present(report, words) {
+export function present(report, words, covers) {
+  const { net } = report
   const notes = report.unreadableSessions ? [words.unreadable(number(report.unreadableSessions))] : []
-  if (report.results === 0) return [{ id: 'empty', title: words.empty.title, notes: [words.empty.text, ...notes] }]
-  const { savedChars, stockChars } = report
-  /** @type {Section} */
-  const summary = {
-    id: 'summary',
-    headline: number(savedChars),
-    title: words.summary.title,
-    bar: bar(savedChars, stockChars, stockChars),
-    hint: words.summary.hint(percent(report.savedShare), number(stockChars)),
-    figures: figures(words.summary.figures, [
-      report.trimmedChars,
-      report.releasedChars,
-      // Not a plain negation, which would show zero as -0.
-      0 - report.recalledChars,
-      report.results,
-      report.sessions,
-    ]),
-    notes,
-  }
-  const details = [...(report.families.length > 0 ? [families, tools] : []), buckets, releases, usage]
-  return [summary, ...details.map((section) => section(report, words))]
+  if (report.results === 0 && net.requests === 0)
+    return [{ id: 'empty', title: words.empty.title, notes: [words.empty.text, ...notes] }]
+  const scope = words.scopes[covers](number(net.sessions), number(net.requests))
+  const tables = [items, families, tools, buckets].map((section) => section(report, words))
+  return [
+    {
+      id: 'tokens',
+      scope,
+      headline: number(net.savedTokens),
+      title: words.tokens.title,
+      hint: words.tokens.hint(percent(net.savedShare), number(net.stockTokens)),
+      notes: [...(net.savedTokens < 0 ? [words.tokens.loss] : []), ...notes],
+    },
+    {
+      id: 'cost',
+      scope,
+      headline: change(net.costChange),
+      title: words.cost.title,
+      hint: words.cost.hint(number(net.missToHitPrice), number(net.outputToHitPrice)),
+    },
+    ...tables.filter(({ table }) => table?.rows.length),
+    releases(report, words),
+    usage(report, words),
+  ]
 }

@@ -1,6 +1,9 @@
 // Turns counters into the figures that the page, `/pith` and the command line show.
+import { DEFAULTS } from '../config/index.js'
+import { CHARS_PER_TOKEN } from '../history/context.js'
 import { idLine } from '../history/marks.js'
 import { BUCKETS, membersOf } from './counts.js'
+import { ITEMS } from './meter.js'
 
 /** @typedef {ReturnType<typeof buildReport>} Report */
 /** @typedef {(name: string) => number} Read */
@@ -13,6 +16,8 @@ const TYPICAL_STUB_CHARS = 300
 /** From here on the extra requests are likely to cost more than the trimming saves. */
 const HIGH_RECALL_RATE = 0.25
 const MAX_TOOLS = 8
+/** What a token of output costs, in uncached tokens of input, at DeepSeek Flash's prices. */
+const OUTPUT_TO_MISS_PRICE = 4
 
 /** @type {(part: number, whole: number) => number | null} */
 const ratio = (part, whole) => (whole > 0 ? part / whole : null)
@@ -55,8 +60,35 @@ const bucketRows = (read, stubChars) =>
     }
   })
 
+/** Every request against stock DSH's. A saving is positive in tokens, and negative in cost. @param {Read} read @param {number} missToHitPrice */
+function netFigures(read, missToHitPrice) {
+  const outputToHitPrice = OUTPUT_TO_MISS_PRICE * missToHitPrice
+  /** @type {(input: number, uncached: number, output: number) => number} */
+  const costOf = (input, uncached, output) => input + (missToHitPrice - 1) * uncached + outputToHitPrice * output
+  const sent = pick(read, 'sent', 'sessions', 'requests', 'tokens', 'uncachedTokens', 'outputTokens')
+  const items = ITEMS.map((name) => {
+    const { chars, uncachedChars, writtenChars } = pick(read, `net.${name}`, 'chars', 'uncachedChars', 'writtenChars')
+    const savedCost = costOf(chars, uncachedChars, writtenChars) / CHARS_PER_TOKEN
+    return { name, savedTokens: Math.round(chars / CHARS_PER_TOKEN) || 0, savedCost }
+  })
+  const savedTokens = items.reduce((sum, item) => sum + item.savedTokens, 0)
+  const savedCost = items.reduce((sum, item) => sum + item.savedCost, 0)
+  const stockCost = costOf(sent.tokens, sent.uncachedTokens, sent.outputTokens) + savedCost
+  return {
+    sessions: sent.sessions,
+    requests: sent.requests,
+    savedTokens,
+    stockTokens: sent.tokens + savedTokens,
+    savedShare: ratio(savedTokens, sent.tokens + savedTokens),
+    costChange: ratio(0 - savedCost, stockCost),
+    missToHitPrice,
+    outputToHitPrice,
+    items: items.map(({ savedCost, ...item }) => ({ ...item, costChange: ratio(0 - savedCost, stockCost) })),
+  }
+}
+
 /** @param {import('./counts.js').Counts} counts @param {number} [unreadableSessions] */
-export function buildReport(counts, unreadableSessions = 0) {
+export function buildReport(counts, unreadableSessions = 0, { missToHitPrice } = DEFAULTS.release) {
   /** @type {Read} */
   const read = (name) => counts[name] ?? 0
   const stockChars = read('result.stockChars')
@@ -64,13 +96,14 @@ export function buildReport(counts, unreadableSessions = 0) {
   const releasedChars = read('release.savedChars')
   const recalledChars = read('recall.chars')
   const savedChars = trimmedChars + releasedChars - recalledChars
-  const released = read('release.archive') + read('release.checkpoint')
+  const released = read('release.archive') + read('release.checkpoint') + read('release.auto')
   const buckets = bucketRows(read, ratio(read('release.stubChars'), released) ?? TYPICAL_STUB_CHARS)
   const usage = pick(read, 'usage', 'requests', 'inputTokens', 'cacheReadTokens', 'outputTokens')
   return {
     version: VERSION,
     sessions: read('session.count'),
     unreadableSessions,
+    net: netFigures(read, missToHitPrice),
     results: read('result.count'),
     stockChars,
     trimmedChars,
@@ -89,8 +122,9 @@ export function buildReport(counts, unreadableSessions = 0) {
     buckets,
     recommendedMinChars: buckets.find(({ verdict }) => verdict === 'pays')?.from ?? null,
     archived: read('release.archive'),
+    autoReleased: read('release.auto'),
     checkpoints: { ...pick(read, 'checkpoint', 'submitted', 'valid', 'released'), results: read('release.checkpoint') },
-    recalledAfterRelease: read('release.recalled'),
+    recalledAfterRelease: read('release.recalled') + read('family.auto.recalled'),
     reminders: pick(read, 'reminder', 'sent', 'answered'),
     failures: read('reason.failed.decisions'),
     queue: {

@@ -66,6 +66,8 @@ export function createTotals(home, recount) {
       set(file, snapshot)
       return writeCounters(home, file, snapshot)
     },
+    /** As of the last read, by counter file. @type {ReadonlyMap<string, Snapshot>} */
+    parts,
     /** @param {boolean} [rebuild] count every stored log again, whether or not it has changed */
     read(rebuild = false) {
       const read = lastRead.then(async () => {
