@@ -195,7 +195,7 @@ describe('the viewer', () => {
   test('the list says what each result was, how it was treated, and whether it was recalled', async () => {
     await showAll()
     const sizes = `${shown(stock[5].length)} → [\\d,]+ characters`
-    const expected = `^bash ./make -k\\s+${sizes} · Builds\\s*Recalled\\s+\\w+ \\d+, .* · Check the project.* · Treated as .+: \\w`
+    const expected = `^bash ./make -k\\s+${sizes} · Builds\\s*Recalled\\s+\\w+ \\d+, .* · Check the project.* · Treated as a run: \\w`
     assert.match(await listed('make -k').innerText(), new RegExp(expected))
     assert.doesNotMatch(await listed('pytest').innerText(), /Recalled/)
     await app.closePanel()
@@ -234,15 +234,19 @@ describe('the viewer', () => {
     writeFileSync(source, readFileSync(source, 'utf8').replace('f100 =', 'renamed ='))
     await runNext(call('read', { file_path: 'f.js' }), 'Read it again.')
     await app.openPanel()
-    await listed('Files read again').click()
-    await viewer().getByRole('button', { name: 'Next gap' }).click()
-    await viewer().locator('.pith-hidden[aria-current=true]').waitFor()
-    const seen = (await viewer().locator('pre').textContent()).split('\n')
-    const lines = await viewer()
-      .locator('[data-line]')
-      .evaluateAll((all) => all.map((line) => [line.textContent, line.classList.contains('pith-hidden')]))
-    const wrong = lines.filter(([text, isMarked]) => text.trim() && isMarked === seen.includes(text))
-    assert.deepEqual(wrong, [])
+    await showAll()
+    for (const name of ['Files read again', 'make -k', 'cat markup.txt']) {
+      await listed(name).click()
+      await viewer().getByRole('button', { name: 'Next gap' }).click()
+      await viewer().locator('.pith-hidden[aria-current=true]').waitFor()
+      const seen = (await viewer().locator('pre').textContent()).split('\n')
+      const lines = await viewer()
+        .locator('[data-line]')
+        .evaluateAll((all) => all.map((line) => [line.textContent, line.classList.contains('pith-hidden')]))
+      const wrong = lines.filter(([text, isMarked]) => text.trim() && isMarked === seen.includes(text))
+      assert.deepEqual(wrong, [])
+      await viewer().getByRole('button', { name: 'Close' }).click()
+    }
   })
 
   test('a 20 MB original is searched and paged a window at a time', async () => {
