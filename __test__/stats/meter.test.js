@@ -3,6 +3,7 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { digest } from '../../js/engine/index.js'
 import { History } from '../../js/history/index.js'
+import { AUTOMATIC_STUB_CLOSING, archiveStubOpening } from '../../js/history/marks.js'
 import { buildReport } from '../../js/stats/report.js'
 import { tallyOf } from '../../js/stats/tally.js'
 import { openLedger } from '../../js/store/ledger.js'
@@ -118,5 +119,20 @@ test('fetching an original by any means is a recall, even where that is trimmed 
     report.families.map(({ name, savedChars, recallRate }) => [name, savedChars, recallRate]),
     [['test', 4000 - 6 * 6, 1]],
   )
+  await session.written()
+})
+
+test('an automatic release is a family of its own, charged with its recalls and with the cache that it breaks', async () => {
+  const session = await startSession()
+  const { id, seq } = session.result('x'.repeat(8000), { savedChars: 12, family: 'none' })
+  session.result('y'.repeat(2000))
+  session.request()
+  session.rewrite(seq, `${archiveStubOpening(id)}bash${AUTOMATIC_STUB_CLOSING}`.padEnd(100, '\n'))
+  session.request()
+  session.result('z'.repeat(400), { tool: 'context_recall', args: { id } })
+  const { families, archived, autoReleased, recalledAfterRelease } = session.report()
+  assert.deepEqual([families[0].name, families[0].savedChars], ['auto', 8000 - 100 - 400])
+  assert.deepEqual([archived, autoReleased, recalledAfterRelease], [0, 1, 1])
+  assert.equal(session.tally.counts()['net.brokenCache.uncachedChars'], -(100 + 2000))
   await session.written()
 })

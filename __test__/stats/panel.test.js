@@ -150,7 +150,7 @@ describe('the figures', () => {
       await until(root.locator('[data-section=tokens]'), title)
       await root.locator('summary').click()
       await root.locator('li').first().waitFor()
-      for (const [colorScheme, width] of ['dark', 'light'].flatMap((scheme) => [700, 1280].map((px) => [scheme, px]))) {
+      for (const [colorScheme, width] of ['light', 'dark'].flatMap((scheme) => [1280, 700].map((px) => [scheme, px]))) {
         await other.page.setViewportSize({ width, height: 900 })
         await other.page.emulateMedia({ colorScheme })
         await other.page.waitForFunction(

@@ -409,7 +409,7 @@ Reflect.get(window, '__ModuleLoader__').load({
           line('pith-hint', field.hint),
           isInvalid ? line('pith-error', field.invalid) : line('pith-notice', field.warning),
         ),
-        h('p', { className: 'pith-hint' }, (field.isSet || field.type === 'count') && field.fallback, reset),
+        (field.isSet || field.type === 'count') && h('p', { className: 'pith-hint' }, field.fallback, reset),
       )
     }
 

@@ -47,7 +47,7 @@ const en = {
   },
   engines: { native: 'Native engine', js: 'JavaScript engine' },
   notices: {
-    off: 'Off: Pith is changing no results. The figures are from when it was on.',
+    off: 'Off: Pith is changing no results. Tick Enabled in its settings to turn it on.',
     /** @type {Sentence} */
     fallback: (reason) => `The native engine is not in use: ${reason}`,
     failure: (/** @type {Failure} */ failure) => `Last fault: ${describe(failure)}`,
@@ -168,7 +168,7 @@ const zh = {
   },
   engines: { native: '原生引擎', js: 'JavaScript 引擎' },
   notices: {
-    off: '已关闭：Pith 目前不改动任何结果。以下数字来自开启期间。',
+    off: '已关闭：Pith 目前不改动任何结果。在其设置中勾选“启用”即可开启。',
     fallback: (reason) => `未使用原生引擎：${reason}`,
     failure: (failure) => `最近一次故障：${describe(failure)}`,
     unavailable: {

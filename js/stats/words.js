@@ -79,8 +79,8 @@ const en = {
   buckets: {
     title: 'By size',
     hint: 'An id line, such as [#a1b2c3d4], starts a large result so that the model can name it. It pays where the model releases enough of them.',
-    columns: ['Characters', 'Seen', 'With id line', 'Released', 'Rate', 'Break-even', 'Verdict'],
-    verdicts: { pays: 'pays', costs: 'costs', unknown: 'too few' },
+    columns: ['Size', 'Seen', 'With id line', 'Released', 'Rate', 'Break-even', 'Verdict'],
+    verdicts: { pays: 'pays', costs: 'costs', unknown: 'unclear' },
     /** @type {Sentence} */
     recommendation: (chars) => `Recommended: id lines from ${chars} characters (archive.minChars).`,
     noRecommendation: 'No recommendation yet: id lines have not been shown to pay at any size.',
