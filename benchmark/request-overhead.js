@@ -13,7 +13,7 @@ const ROUNDS = 5
 
 const timed = async (work, rounds = ROUNDS, prepare) => (await medians([work], { rounds, prepare }))[0]
 
-/** The dearest state: a queue, an automatic release and a reminder are all weighed each time, and none pays. */
+/** The dearest state: a queue and an automatic release are weighed each time, and neither pays. */
 async function measure(results) {
   const release = { auto: 'payback', paybackRequests: 0 }
   const loop = await startLoop({ contextWindow: 1e9, config: { archive: { maxAnnotated: 0 }, release } })

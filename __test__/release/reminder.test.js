@@ -37,13 +37,17 @@ test('it comes above noticeChars too, and offers only the tools that there are',
   assert.doesNotMatch(loop.notices[0].text, /context_checkpoint/)
 })
 
-test('it is silent when switched off, and where acting would not pay back', async (t) => {
+test('it is silent when switched off, when results go unasked, and where acting would not pay back', async (t) => {
   const off = await ripening(t, { config: { archive: { nudge: false } } })
+  const automatic = await startLoop({ config: { release: { auto: 'payback' } } })
+  t.after(automatic.stop)
+  await automatic.wait(19)
+  await automatic.step('read', { file_path: 'alpha.js' }, sourceOf('alpha', 900))
   const buried = await startLoop()
   t.after(buried.stop)
   await buried.step('read', {}, sourceOf('alpha', 900))
   await buried.step('skill', {}, sourceOf('rules', 1500))
-  for (const loop of [off, buried]) {
+  for (const loop of [off, automatic, buried]) {
     await loop.wait(10)
     assert.deepEqual(loop.notices, [])
   }

@@ -11,9 +11,9 @@ import { automaticSavedChars } from './stubs.js'
 /** Below this a stub takes a third of the result's room. */
 const MIN_CHARS = 400
 /** Room is made down to this share of the host's limit, so that one broken cache buys many requests. */
-const ROOMY_SHARE = 2 / 3
+const ROOMY_SHARE = 0.6
 /** A release pays only while little has followed the result, so `payback` counts fewer requests as recent. */
-const PAYBACK_RECENT_REQUESTS = 5
+const PAYBACK_RECENT_REQUESTS = 4
 
 /** @param {History} history @param {Settings} settings @param {{ withinMessages?: number, recentRequests?: number }} [scope] */
 const candidates = (history, settings, scope) =>

@@ -72,8 +72,9 @@ function wording({ archive, checkpoint }, entries) {
 
 /** @param {History} history @param {Settings} settings @returns {{ kind: Kind, text: string } | undefined} */
 export function dueReminder(history, settings) {
-  const { archive, checkpoint } = settings
-  if (!archive.nudge) return undefined
+  const { archive, checkpoint, release } = settings
+  // With `payback`, whatever is worth releasing goes unasked.
+  if (!archive.nudge || (archive.enabled && release.auto === 'payback')) return undefined
   const isOverNotice = archive.enabled && archive.noticeChars > 0 && history.heldChars > archive.noticeChars
   const kind = isOverNotice ? 'archive' : 'checkpoint'
   const interval = isOverNotice ? archive.noticeTurns : checkpoint.reminderIntervalRequests
