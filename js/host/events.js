@@ -17,7 +17,7 @@ const FRAMING_TOKENS = 8
 
 /** @param {any} session @returns {string | undefined} why its log cannot be read */
 export const whyUnreadable = (session) =>
-  session.snapshotEvents || session.events
+  'snapshotEvents' in session || 'events' in session
     ? undefined
     : "this DSH gives plugins no way that dsh-pith knows to read a session's log (snapshotEvents or events)"
 
