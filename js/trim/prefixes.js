@@ -1,5 +1,5 @@
-// Says once what every line of a stretch starts with: a search hit's file, or a CI log's job and step. Nothing is lost
-// but a run's timestamps.
+// Says once what every line of a stretch starts with: a search hit's file, a path's folder, or a CI log's job and
+// step. Nothing is lost but a run's timestamps.
 import { MIN_GROUPING } from './tuning.js'
 
 /** @import { Sheet } from './sheet.js' */
@@ -9,10 +9,18 @@ import { MIN_GROUPING } from './tuning.js'
  * @property {(sheet: Sheet, line: number) => number} sharedChars about what a line saves
  */
 
-/** A path with a folder or an extension. */
-const FILE = /((?:[A-Z]:)?[^\s:./\\]{0,99}[./\\][^\s:]{1,200}?)/.source
-const HITS = new RegExp(`^${FILE}[:-]\\d+[:-].*\\r?\\n(?:\\1[:-]\\d+[:-].*\\r?\\n){1,500}`, 'gm')
-const HIT = new RegExp(`${FILE}[:-]\\d+[:-]`, 'y')
+/** It has a folder or an extension. Only one that starts at a drive is sure enough to hold spaces. */
+const PATH = /(?:[A-Z]:\\[^:\t\r\n]{1,260}?|(?:[A-Z]:)?[^\s:./\\]{0,99}[./\\][^\s:]{1,200}?)/.source
+/** Without it, the date in `2026-06-08-plan.md` would pass for the number of a line of context. */
+const EXTENSION = /(?<=\.[A-Za-z]\w{0,9})/.source
+const FILE = `(?=(${PATH}(?=:\\d+:)|${PATH}(?=-\\d+-)${EXTENSION}))`
+const HIT = new RegExp(FILE, 'y')
+const HITS = new RegExp(`^${FILE}(?:\\1(?::\\d+:|-\\d+-).*\\r?\\n){2,500}`, 'gm')
+const UNNUMBERED_HITS = new RegExp(`^(?=(${PATH}(?=:)${EXTENSION}))(?:\\1:(?!\\d+:).*\\r?\\n){2,500}`, 'gm')
+/** The deepest folder that three paths share. Its heading comes again before the reader has lost sight of it. */
+const FOLDER = /([A-Z]:\\[^:\t\r\n]{0,260}\\|[^\s:]{1,260}[/\\](?=\S{1,260}\r?\n))/.source
+const BELOW_FOLDER = /[^\s:][^:\t\r\n]{0,260}\r?\n/.source
+const PATHS = new RegExp(`^${FOLDER}${BELOW_FOLDER}(?:\\1${BELOW_FOLDER}){2,49}`, 'gm')
 const STAMP = /((?:[^\t\n]{0,200}\t){2})?\ufeff?(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{7}Z) ?/.source
 const [STAMPED, STAMPED_LINES] = [new RegExp(STAMP, 'y'), new RegExp(`^${STAMP}`, 'gm')]
 
@@ -22,19 +30,32 @@ function matchAt(pattern, text, at) {
   return pattern.exec(text)
 }
 
-/** @type {Sharing} */
+/** @type {(text: string, stretches: RegExp, shorten: (line: string, shared: string) => string) => string} */
+const group = (text, stretches, shorten) =>
+  text.replace(stretches, (stretch, /** @type {string} */ shared) => {
+    const lines = stretch.slice(0, -1).split('\n')
+    const heading = `${shared} (${lines.length} lines):${stretch.endsWith('\r\n') ? '\r' : ''}\n`
+    const grouped = `${heading + lines.map((line) => shorten(line, shared)).join('\n')}\n`
+    return grouped.length < stretch.length ? grouped : stretch
+  })
+
+/** For a search whose chain also prints a file, where only a number tells a hit from that file's text. @type {Sharing} */
 export const BY_FILE = {
-  rewrite: (stretch) =>
-    stretch.replace(HITS, (hits, /** @type {string} */ file) => {
-      const lines = hits.slice(0, -1).split('\n')
-      const heading = `${file} (${lines.length} lines):${hits.endsWith('\r\n') ? '\r' : ''}\n`
-      if (heading.length >= lines.length * (file.length + 1)) return hits
-      return `${heading + lines.map((line) => line.slice(file.length + 1)).join('\n')}\n`
-    }),
+  // The separator before the number is also the one after it.
+  rewrite: (stretch) => group(stretch, HITS, (line, file) => line.slice(file.length + 1)),
   sharedChars({ text, starts }, line) {
     const file = matchAt(HIT, text, starts[line])?.[1]
     if (!file) return 0
     return line > 0 && text.startsWith(file, starts[line - 1]) ? file.length + 1 : -' (10 lines):'.length
+  },
+}
+
+/** A path is indented, and a hit with no number keeps its colon, so that each shows that it is under a heading. @type {Sharing} */
+export const BY_PATH = {
+  ...BY_FILE,
+  rewrite(stretch) {
+    const byFolder = group(stretch, PATHS, (line, folder) => `  ${line.slice(folder.length)}`)
+    return BY_FILE.rewrite(group(byFolder, UNNUMBERED_HITS, (line, file) => line.slice(file.length)))
   },
 }
 
