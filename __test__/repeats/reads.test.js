@@ -90,9 +90,7 @@ test('a reverted line is shown, whether the model had read the change, made it, 
   }
 })
 
-test('pages, a write and a long edit each stand for their own lines', async () => {
-  const pages = [1, 101].map((offset) => read('a.js', FILE, { offset, limit: 100 }))
-  assert.equal(gapsIn(await after([...pages, read('a.js', FILE)])).length, 2)
+test('a write and a long edit each stand for their own lines', async () => {
   assert.deepEqual(gapsIn(await after([write('a.js', FILE), read('a.js', FILE)])), [UNCHANGED.replace('read', 'write')])
   const added = [FILE[99], ...sourceLines(50, 'extra')]
   assert.deepEqual(
@@ -236,4 +234,68 @@ test('readNumberEvery keeps the first number, each tenth, those after a marker, 
   assert.ok(recalled.includes(`11: ${lines[10]}`), recalled)
   const families = (await readLedger(session.home, session.id())).map(({ family }) => family)
   assert.deepEqual(families, ['numbers', 'reread', 'numbers', 'reread'])
+})
+
+test('a file that was read in pages is one earlier read, unless lines have gone between them', async () => {
+  const pages = [1, 71, 135].map((offset) => read('a.js', FILE, { offset, limit: 70 }))
+  const result = await after([...pages, read('a.js', FILE)])
+  assert.deepEqual(gapsIn(result), [UNCHANGED])
+  for (const { output } of pages) assert.ok(result.includes(`#${idOf(output)}`))
+
+  const moved = gapsIn(await after([...pages, read('a.js', FILE.toSpliced(68, 4))]))
+  assert.deepEqual(
+    [moved[0], moved.at(-1)],
+    [
+      'lines 1-63 unchanged since your last read (were 1-63)',
+      'lines 72-196 unchanged since your last read (were 76-200)',
+    ],
+  )
+})
+
+test('lines that a chain numbers are compared without their numbers, and the marker gives those', async () => {
+  const other = sourceLines(100, 'other')
+  const [a, b] = [read('a.js', FILE), read('b.js', other)]
+  for (const prefix of [(n) => `${`${n}`.padStart(6)}\t`, (n) => `${n}:`, (n) => `${`${n}`.padStart(3)}: `]) {
+    const numbered = (lines, first) => lines.map((line, n) => prefix(first + n) + line)
+    const rows = [...numbered(FILE.slice(90), 91), ...numbered(other, 1)]
+    const chain = shell("nl -ba a.js | sed -n '91,200p'; nl -ba b.js", rows)
+    const result = await after([a, b, chain])
+    assert.deepEqual(gapsIn(result), [
+      `lines 5-106 (numbered from 95) same as lines 95-196 of #${idOf(a.output)}`,
+      `lines 115-206 (numbered from 5) same as lines 5-96 of #${idOf(b.output)}`,
+    ])
+    assert.ok(result.includes(rows.slice(106, 114).join('\n')))
+    assert.deepEqual(gapsIn(await after([chain, b])), [
+      `lines 4-97 same as lines 114-207 (numbered from 4) of #${idOf(chain.output)}`,
+    ])
+    await assertWhole([a, b, shell('./report', rows)], { config: { archive: { annotate: false } } })
+  }
+})
+
+test('metrics give one event for a result, which describes what was delivered', async () => {
+  const events = []
+  const session = await startSession({ config: { metrics: { enabled: true, onEvent: (event) => events.push(event) } } })
+  for (const call of [read('a.js', FILE), shell('cat b.js', FILE)]) {
+    await session.step(call)
+    events.length = 0
+    const result = untagged(await session.step(call))
+    assert.deepEqual(events, [
+      {
+        treatment: 'view',
+        reason: 'file',
+        reducer: 'reread',
+        originalChars: call.output.length,
+        outputChars: result.length,
+        semanticReduced: true,
+        structuredSummary: false,
+        mechanicalTrimmed: false,
+        omittedChars: call.output.length - result.replace(/^\[\.\.\. .*\n/gm, '').length,
+        omittedLines: 200,
+        spillover: 'local',
+        cleanup: events[0].cleanup,
+        cleanupDeleted: 0,
+      },
+    ])
+  }
+  await session.stop()
 })

@@ -10,11 +10,18 @@ const PATHS = ['a.js', '说明.md']
 
 const act = (kind, fields = {}) => fc.record({ kind: fc.constant(kind), path: fc.constantFrom(...PATHS), ...fields })
 const [place, length] = [fc.nat(200), fc.integer({ min: 0, max: 40 })]
-const window = { offset: fc.constantFrom(1, 1, 1, 30, 75), limit: fc.constantFrom(2000, 2000, 40, 110) }
+const window = { offset: fc.constantFrom(1, 1, 1, 30, 75, 75), limit: fc.constantFrom(2000, 2000, 40, 74, 110) }
 const calls = fc.oneof(
-  { weight: 6, arbitrary: act('read', { ...window, by: fc.constantFrom('read', 'read', 'sed', 'nl', 'pwsh') }) },
+  {
+    weight: 6,
+    arbitrary: act('read', {
+      ...window,
+      by: fc.constantFrom('read', 'read', 'read', 'sed', 'nl', 'pwsh', 'chain', 'format'),
+    }),
+  },
   { weight: 3, arbitrary: act('change', { place, removed: length, added: length, isSeen: fc.boolean() }) },
   { weight: 3, arbitrary: act('poll', { added: length }) },
+  act('page'),
   act('write'),
   act('revert'),
 )
@@ -24,6 +31,17 @@ const steps = fc.record({
   pruned: fc.constantFrom(undefined, undefined, undefined, 0, 1, 2),
   next: fc.constantFrom('go on', 'go on', 'go on', 'go on', 'go on', 'archive', 'restart', 'fork'),
 })
+
+/** Reads a file in three pages, of which two overlap, and then all of it. */
+const inPages = (call) =>
+  call.kind === 'page'
+    ? [
+        [1, 70],
+        [71, 60],
+        [125, 80],
+        [1, 2000],
+      ].map(([offset, limit]) => ({ ...call, kind: 'read', by: 'read', offset, limit }))
+    : call
 
 /** Files and a scrolling screen, and the calls that show or change them. */
 function createWorld() {
@@ -55,7 +73,29 @@ function createWorld() {
     const page = lines.slice(first - 1, first - 1 + limit)
     const range = `sed -n '${first},${first + limit - 1}p'`
     const numbered = (number) => `${String(number).padStart(6)}\t`
+    const [other, otherLines] = PATHS.filter((some) => some !== path).flatMap((some) => [some, versions[some].at(-1)])
+    const chained = [...page, ...otherLines.slice(0, 90)]
+    /** A text that is no window counts its rows from 1, whatever numbers they show. */
+    const withNumbers = (command, rows, prefix, options) => ({
+      ...shell(
+        command,
+        rows.map((line, n) => prefix(n + 1) + line),
+        options,
+      ),
+      prefix,
+      first: 1,
+      path: undefined,
+    })
     const ways = {
+      chain: withNumbers(`nl -ba ${path} | ${range} && cat -n ${other} | head -90`, chained, (row) =>
+        numbered(row > page.length ? row - page.length : first + row - 1),
+      ),
+      format: withNumbers(
+        `$n = ${first}; Get-Content ${path} | select -Skip ${first - 1} | % { '{0,4}: {1}' -f $n++, $_ }`,
+        page,
+        (row) => `${String(first + row - 1).padStart(4)}: `,
+        { name: 'pwsh', end: '\r\n' },
+      ),
       read: { ...read(path, lines, { offset: first, limit }), prefix: (number) => `${number}: `, header: 3 },
       sed: shell(`${range} ${path}`, page),
       nl: {
@@ -70,7 +110,7 @@ function createWorld() {
         end: '\r\n',
       }),
     }
-    return { ...ways[by], path, first }
+    return { path, first, ...ways[by] }
   }
 }
 
@@ -91,10 +131,10 @@ function expand(index, calls, shown, depth = 0) {
   function linesOf(source, from, count, byFile) {
     if (!source || shown[source.at] !== source.delivered) return new Array(count).fill(undefined)
     const skipped = from - (byFile || source.name === 'read' ? source.first : 1)
-    const rows = expand(source.at, calls, shown, depth + 1).slice((source.header ?? 0) + skipped)
-    return rows
-      .slice(0, count)
-      .map((row, n) => row?.slice(source.prefix?.(source.first + skipped + n).length).replace(/\r$/, ''))
+    const rows = expand(source.at, calls, shown, depth + 1).slice(source.header ?? 0)
+    return Array.from({ length: count }, (_, n) =>
+      rows[skipped + n]?.slice(source.prefix?.(source.first + skipped + n).length).replace(/\r$/, ''),
+    )
   }
 
   const rows = []
@@ -103,26 +143,26 @@ function expand(index, calls, shown, depth = 0) {
     if (words === undefined) rows.push(row)
     const [, start, end] = /^lines (\d+)-(\d+)/.exec(words) ?? []
     const [, from] = /(?:were|same as lines) (\d+)/.exec(words) ?? []
+    const [, shownFrom] = /^lines \S+ \(numbered from (\d+)/.exec(words) ?? []
+    if (shownFrom) assert.equal(Number(shownFrom), Number.parseInt(prefix(first + rows.length - header), 10))
     const [, id] = /(?:of|to) #([0-9a-f]{8})/.exec(words) ?? []
     const named = earlier.find(({ output }) => idOf(output) === id)
     const count = end - start + 1
     let lines = []
     if (words?.startsWith('output identical')) lines = linesOf(named, 1, named.output.split('\n').length - 1)
-    else if (words?.includes(' same as ')) lines = linesOf(named, Number(from), count)
+    else if (id && words.includes(' same as ')) lines = linesOf(named, Number(from), count)
     else if (start && words.includes('last read')) {
-      const truth = calls[index].lines
-        .slice(rows.length - header)
-        .slice(0, count)
-        .join('\n')
+      const truth = calls[index].lines.slice(rows.length - header).slice(0, count)
       const options = earlier.filter((call) => call.path === path && ids.includes(idOf(call.output)))
       const each = options.map((source) => linesOf(source, Number(from), count, true))
-      lines = each.find((option) => option.join('\n') === truth) ?? new Array(count).fill(undefined)
+      lines = truth.map((line, n) => each.find((option) => option[n] === line)?.[n])
     } else if (start) {
       lines = calls[index].lines.slice(rows.length - header).slice(0, count)
       const holds = ({ written }) =>
         (from ? written?.slice(from - 1, from - 1 + count) : written)?.join('\n').includes(lines.join('\n'))
+      const file = /what you wrote to (\S+)/.exec(words)?.[1] ?? path
       assert.ok(
-        earlier.some((call) => call.path === path && holds(call)),
+        earlier.some((call) => call.path === file && holds(call)),
         words,
       )
     }
@@ -134,14 +174,14 @@ function expand(index, calls, shown, depth = 0) {
 }
 
 test("each marker's source, put in its place, gives back the original in the request that first carries it", async () => {
-  const met = { markers: 0, restored: 0, chained: 0, afterRestart: 0 }
+  const met = { markers: 0, restored: 0, chained: 0, afterRestart: 0, numbered: 0, joined: 0 }
   const property = fc.asyncProperty(fc.array(steps, { minLength: 6, maxLength: 14 }), async (script) => {
     const session = await startSession({ config: { archive: { keepTurns: 0 }, release: { when: 'now' } } })
     const callFor = createWorld()
     const made = []
     let wasRestarted = false
     for (const { calls, pruned, next } of script) {
-      const asked = calls.map(callFor)
+      const asked = calls.flatMap(inPages).map(callFor)
       const archived = next === 'archive' && made.findLast(({ output }) => output.length > 2000)
       const release = archived ? [{ name: 'context_archive', args: { ids: [idOf(archived.output)] } }] : []
       const delivered = await session.answer(...asked, ...release)
@@ -163,6 +203,10 @@ test("each marker's source, put in its place, gives back the original in the req
         if (!hadMarkers || shown[index].startsWith('[archived')) continue
         assert.deepEqual(expand(index, made, shown), made[index].output.split('\n'))
         met[shown[index] === made[index].delivered ? 'markers' : 'restored']++
+        const markers = markersIn(shown[index])
+        met.numbered += Number(!made[index].path && markers.some((words) => /^lines \S+ \(numbered/.test(words)))
+        // More sources than markers.
+        met.joined += Number(markers[0]?.split('#').length > markers.length)
         met.afterRestart += Number(wasRestarted)
         met.chained += Number(
           made.some(

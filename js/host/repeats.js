@@ -2,7 +2,7 @@
 import { digest } from '../engine/index.js'
 import { withIdLine } from '../history/marks.js'
 import { hasBanner, Memory, MIN_TEXT_CHARS, orphans, sayOnce } from '../repeats/index.js'
-import { isBypassed, plan } from '../trim/index.js'
+import { isBypassed, plan, untouched } from '../trim/index.js'
 import { saveOriginal } from '../trim/reduce.js'
 import { isText, textOf, withText } from './blocks.js'
 import { dialectFor, READ_TOOL } from './dialect.js'
@@ -14,7 +14,9 @@ import { sparedCharsOf } from './sources.js'
 import { isHandled, originOf } from './tools.js'
 
 /** @import { Runtime } from './plugin.js' */
-/** @import { Call, Change } from './trimming.js' */
+/** @import { Call, Change, Measures } from './trimming.js' */
+
+const NOT_SAVED = /** @type {const} */ ({ spillover: 'none', cleanup: false, cleanupDeleted: 0 })
 
 /** @type {WeakMap<object, Memory>} */
 const memories = new WeakMap()
@@ -36,9 +38,9 @@ export function mayRepeat({ exec: { name }, text, settings }) {
 
 /**
  * The change that takes the place of trimming's, or undefined where the result stays as trimming left it.
- * @type {(ctx: any, runtime: Runtime, call: Call, trim?: Change & { received: string }) => Promise<Change | undefined>}
+ * @type {(ctx: any, runtime: Runtime, call: Call, measures: Measures, trim?: Change & { received: string }) => Promise<Change | undefined>}
  */
-export async function shortenRepeats(ctx, runtime, { exec, result, blocks, text, settings }, trim) {
+export async function shortenRepeats(ctx, runtime, { exec, result, blocks, text, settings }, measures, trim) {
   const { name: tool, arguments: args, agent } = exec
   const source = runtime.sourceOf(exec, result)
   if (!blocks.every(isText) || source.bypassed || isBypassed(args) || sparedCharsOf(source, settings) > 0) return
@@ -67,16 +69,33 @@ export async function shortenRepeats(ctx, runtime, { exec, result, blocks, text,
   if (!repeat) return
 
   let { id, hash } = trim ?? {}
+  let saved
   if (!id && settings.spillover.enabled) {
     const bytes = Buffer.from(original)
     hash = digest(bytes)
-    id = (await saveOriginal(keeperFor(ctx, runtime, exec), { text: original, bytes, hash }, settings.spillover))?.id
-    if (!id) return
+    saved = await saveOriginal(keeperFor(ctx, runtime, exec), { text: original, bytes, hash }, settings.spillover)
+    if (!saved) return
+    id = saved.id
   }
   const { family, treatment, reason, layout, sources } = repeat
+  const shortened = repeat.textFor(id)
+  if (settings.metrics.enabled) {
+    const before = measures.get(exec) ?? { ...untouched(text), ...NOT_SAVED, originalChars: text.length }
+    measures.set(exec, {
+      ...before,
+      ...saved?.saving,
+      treatment,
+      reason,
+      reducer: family,
+      semanticReduced: true,
+      outputChars: shortened.length,
+      omittedChars: before.omittedChars + repeat.omittedChars,
+      omittedLines: layout.gaps.reduce((sum, { count }) => sum + count, before.omittedLines),
+    })
+  }
   const isInside = (/** @type {number[]} */ [first]) => repeat.hidden.some(([from, to]) => from <= first && first <= to)
   return {
-    content: withText(blocks, repeat.textFor(id)),
+    content: withText(blocks, shortened),
     family,
     treatment,
     reason,

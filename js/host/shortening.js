@@ -1,5 +1,4 @@
 // Turns one tool call into a request to the planner, and the plan into new content.
-import { emitMetrics } from '../stats/metrics.js'
 import { cleanOnly, isBypassed, isPlain } from '../trim/index.js'
 import { reduce } from '../trim/reduce.js'
 import { isText, mapText, textOf, withText } from './blocks.js'
@@ -12,7 +11,7 @@ import { isHandled, originOf, PROGRAM_TOOL } from './tools.js'
 
 /** @import { Runtime } from './plugin.js' */
 /** @import { PlanOptions, Reduced } from '../trim/reduce.js' */
-/** @import { Call, Change } from './trimming.js' */
+/** @import { Call, Change, Measures } from './trimming.js' */
 
 /** @type {(call: Call, options: PlanOptions, reduced: Reduced) => Change} */
 function changeOf({ blocks, text: received }, options, { planned, id, hash, originalChars }) {
@@ -27,9 +26,9 @@ function changeOf({ blocks, text: received }, options, { planned, id, hash, orig
 
 /**
  * Undefined where the result stays as it is. A promise only where there is a file to read or write.
- * @type {(ctx: any, runtime: Runtime, call: Call) => Change | undefined | Promise<Change | undefined>}
+ * @type {(ctx: any, runtime: Runtime, call: Call, measures: Measures) => Change | undefined | Promise<Change | undefined>}
  */
-export function shorten(ctx, runtime, call) {
+export function shorten(ctx, runtime, call, measures) {
   const { exec, result, decision, blocks, text: received, settings } = call
   if (!isHandled(exec.name, settings)) return undefined
   const source = runtime.sourceOf(exec, result)
@@ -71,9 +70,8 @@ export function shorten(ctx, runtime, call) {
   /** @param {Reduced} reduced */
   function deliver(reduced) {
     const { planned, saving, originalChars } = reduced
-    if (settings.metrics.enabled) {
-      emitMetrics(settings, ctx.logger, { ...planned, ...saving, originalChars, outputChars: planned.text.length })
-    }
+    if (settings.metrics.enabled)
+      measures.set(exec, { ...planned, ...saving, originalChars, outputChars: planned.text.length })
     return planned.text === received ? undefined : changeOf(call, options, reduced)
   }
 

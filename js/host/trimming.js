@@ -2,6 +2,7 @@
 // still whole. The outer one sees the final text, repairs it, leaves out what it repeats and tags it: an id line
 // added inside would stop `grep` and `glob` from saving their overflow. A listener that throws turns a successful call
 // into an error, so neither does.
+import { emitMetrics } from '../stats/metrics.js'
 import { SHORT_CHARS } from '../trim/index.js'
 import { isText, mapText, textOf } from './blocks.js'
 import { mayRepeat, mountRestoring, shortenRepeats } from './repeats.js'
@@ -15,8 +16,8 @@ import { tagAndRecord } from './tagging.js'
  * @typedef {object} Change what was done to a result
  * @property {Block[]} content
  * @property {string} family
- * @property {string} treatment
- * @property {string} reason
+ * @property {import('../../lib.js').Treatment} treatment
+ * @property {import('../../lib.js').Reason} reason
  * @property {[number, number][]} hidden the first and last line of each gap, in the original's numbers
  * @property {number} originalChars
  * @property {number} stockChars
@@ -25,6 +26,7 @@ import { tagAndRecord } from './tagging.js'
  * @property {import('../repeats/types.js').Layout} [layout] this and the next where it points to earlier text
  * @property {string[]} [sources]
  */
+/** @typedef {WeakMap<object, import('../../lib.js').MetricsEvent>} Measures by call, while metrics are on */
 /** @typedef {(exec: any, result: any, next: () => Promise<any>) => Promise<any>} Listener */
 
 /** A program reads a nested call's value, not its content. @type {(exec: any, decision: any) => boolean} */
@@ -41,6 +43,8 @@ const hasLoneSurrogate = (block) => isText(block) && !block.text.isWellFormed()
 export function mountTrimming(ctx, runtime) {
   /** @type {WeakMap<object, Change & { received: string }>} */
   const changes = new WeakMap()
+  /** @type {Measures} */
+  const measures = new WeakMap()
 
   /** As the inner listener last found them, so the outer one need not look again. */
   let settings = runtime.profile
@@ -56,7 +60,7 @@ export function mountTrimming(ctx, runtime) {
       const text = textOf(blocks)
       // A short result costs so little that even looking at the settings file would show.
       settings = text.length <= SHORT_CHARS ? runtime.recentSettings() : runtime.settings()
-      const outcome = shorten(ctx, runtime, { exec, result, decision, blocks, text, settings })
+      const outcome = shorten(ctx, runtime, { exec, result, decision, blocks, text, settings }, measures)
       const change = outcome && (await outcome)
       if (!change) return decision
       changes.set(exec, { ...change, received: text })
@@ -81,7 +85,9 @@ export function mountTrimming(ctx, runtime) {
       if (!exec.agent?.session) return decision
       let call = { exec, result, decision, blocks, text: textOf(blocks), settings }
       const trim = changes.get(exec)
-      const repeat = mayRepeat(call) ? await shortenRepeats(ctx, runtime, call, trim).catch(onRepeatFault) : undefined
+      const repeat = mayRepeat(call)
+        ? await shortenRepeats(ctx, runtime, call, measures, trim).catch(onRepeatFault)
+        : undefined
       if (repeat) call = { ...call, blocks: repeat.content, text: textOf(repeat.content) }
       const change = repeat ?? trim
       if (!change && call.text.length < call.settings.archive.minChars) return decision
@@ -90,6 +96,9 @@ export function mountTrimming(ctx, runtime) {
     } catch (error) {
       runtime.diagnostics.fault('tag', error)
       return decision
+    } finally {
+      const measured = measures.get(exec)
+      if (measured) emitMetrics(settings, ctx.logger, measured)
     }
   }
 

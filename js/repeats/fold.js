@@ -1,4 +1,5 @@
 // Compares each kind of result with its own sources, within its own limits.
+import { isDeepStrictEqual } from 'node:util'
 import { alignLines } from '../engine/index.js'
 import { jsonOf } from '../trim/index.js'
 import { compareFile, compareOutput } from './compare.js'
@@ -68,8 +69,10 @@ function rowsInOriginal({ text, frame, isTrimmed, cleaned = '' }, kept) {
 }
 
 /** @type {(target: Target, sources: Known[], memory: Memory) => Known | undefined} */
-function findIdentical({ frame: { count }, lines, kept }, sources, memory) {
-  const asLong = kept.includes(1) ? [] : sources.filter((known) => memory.frameOf(known).count === count)
+function findIdentical({ frame: { count, numberings }, lines, kept }, sources, memory) {
+  const isAlike = (/** @type {Frame} */ known) =>
+    known.count === count && isDeepStrictEqual(known.numberings, numberings)
+  const asLong = kept.includes(1) ? [] : sources.filter((known) => isAlike(memory.frameOf(known)))
   const joined = asLong.length > 0 && lines.join('\n')
   return asLong.find((known) => memory.linesOf(known) === joined && memory.canPointTo(memory.needsOf(known, 0, count)))
 }
@@ -81,7 +84,7 @@ function referTo({ frame: { count }, rows, original }, source, isJson, memory) {
   return {
     stretches: [{ source, ...whole }],
     inserts: [
-      { at: 0, word: (id) => words.identical(source, isJson, id), gap: { ...whole, ...memory.nameOf(source) } },
+      { at: 0, word: (id) => words.identical(source, isJson, id), gaps: [{ ...whole, ...memory.nameOf(source) }] },
     ],
     hidden: [[1, originalRows - (rows.length - count)]],
   }
@@ -125,16 +128,18 @@ export function fold(memory, incoming, { repeats, structuredOutput }) {
   const kept = new Uint8Array(frame.count)
   const rowOf = rowsInOriginal(incoming, kept)
   if (output.stderr.label) kept[rows.findIndex((row) => `${row}\n` === output.stderr.label)] = 1
+  // A marker's lines are numbered straight on, or not at all.
+  for (const { at, count } of frame.numberings ?? []) [kept[at], kept[at + count - 1]] = [1, 1]
   if (treatment === 'run') keepEvidence(target.lines, kept)
   const numberOf = frame.style === 'read' ? (/** @type {number} */ at) => Number(frame.first) + at : rowOf
-  const { stretches, inserts } = markersFor(found, { ...target, kept, numberOf }, limits, memory)
+  const { hidden, stretches, inserts } = markersFor(found, { ...target, kept, numberOf }, limits, memory)
   if (stretches.length === 0) return undefined
   const pointedTo = stretches.map(({ source }) => source)
   if (!(isTrimmed && words.hasBanner(text))) inserts.unshift({ at: 0, word: (id) => words.note(frame, pointedTo, id) })
   return {
     stretches,
     inserts,
-    hidden: stretches.map(({ at, count }) => [rowOf(at), rowOf(at) + count - 1]),
+    hidden: hidden.map(({ at, count }) => [rowOf(at), rowOf(at) + count - 1]),
     limits,
     verdict,
   }

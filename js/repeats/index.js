@@ -13,14 +13,15 @@ export { MIN_TEXT_CHARS }
 
 /** @import { Entry } from '../history/types.js' */
 /** @import { Memory } from './memory.js' */
-/** @import { Arrival, Layout } from './types.js' */
+/** @import { Arrival, Layout, Verdict } from './types.js' */
 
 /**
  * @typedef {object} Repeat
  * @property {'reread' | 'repeat' | 'numbers'} family
  * @property {(id?: string) => string} textFor what to deliver, given the id of the saved original if there is one
- * @property {string} treatment
- * @property {string} reason
+ * @property {Verdict['treatment']} treatment
+ * @property {Verdict['reason']} reason
+ * @property {number} omittedChars behind its markers
  * @property {Layout} layout
  * @property {[number, number][]} hidden the first and last line of each gap in the original
  * @property {string[]} sources the ids of the results that its markers need, their own sources included
@@ -43,7 +44,7 @@ export function sayOnce(memory, arrival, settings) {
   const rows = text.split('\n')
   const cleaned = original === undefined || original.length > MAX_COMPARED_CHARS ? undefined : stripAnsi(original)
   const isTrimmed = text !== original && text !== cleaned
-  const frame = frameOf(text, rows, { window: access.window, isTrimmed }, memory.dialect)
+  const frame = frameOf(text, rows, { ...access, isTrimmed }, memory.dialect)
   const numberEvery = frame.style === 'read' ? settings.readNumberEvery : 1
 
   const isCompared = settings.repeats.enabled && text.length >= MIN_TEXT_CHARS

@@ -2,7 +2,7 @@
 import { lineOf, prefixOf, rowOf } from './frame.js'
 
 /** @import { Frame, Gap, Layout } from './types.js' */
-/** @typedef {{ at: number, word: (id?: string) => string, gap?: Gap }} Insert a row of ours, before line `at` or in place of a gap */
+/** @typedef {{ at: number, word: (id?: string) => string, gaps?: Gap[] }} Insert a row of ours, before line `at` or in place of gaps that touch */
 
 const LOOKS_NUMBERED = /^\d+: /
 
@@ -11,14 +11,14 @@ const LOOKS_NUMBERED = /^\d+: /
  * @param {Frame} frame
  * @param {Insert[]} inserts in order
  * @param {number} numberEvery
- * @returns {{ layout: Layout, textFor(id?: string): string }}
+ * @returns {{ layout: Layout, omittedChars: number, textFor(id?: string): string }}
  */
 export function layOut(rows, frame, inserts, numberEvery) {
   /** @type {(string | Insert)[]} */
   const out = rows.slice(0, frame.start)
   /** @type {number[]} */
   const added = []
-  let next = 0
+  let [next, omittedChars] = [0, 0]
   /** @param {number} end */
   function show(end) {
     for (const start = next; next < end; next++) {
@@ -32,13 +32,15 @@ export function layOut(rows, frame, inserts, numberEvery) {
     show(insert.at)
     added.push(out.length)
     out.push(insert)
-    next += insert.gap?.count ?? 0
+    for (const { at, count } of insert.gaps ?? [])
+      for (; next < at + count; next++) omittedChars += rows[frame.start + next].length + 1
   }
   show(frame.count)
   const parts = out.concat(rows.slice(frame.start + frame.count))
   const end = frame.crlf ? '\r' : ''
   return {
-    layout: { frame, gaps: inserts.flatMap(({ gap }) => gap ?? []), added },
+    layout: { frame, gaps: inserts.flatMap(({ gaps }) => gaps ?? []), added },
+    omittedChars,
     textFor: (id) => parts.map((part) => (typeof part === 'string' ? part : part.word(id) + end)).join('\n'),
   }
 }

@@ -1,6 +1,6 @@
 // Chooses which of the stretches that were found become markers, and words them.
 import { partsOf } from './compare.js'
-import { isNumbered } from './frame.js'
+import { isNumbered, shownNumberOf } from './frame.js'
 import { MIN_STRETCH_CHARS } from './tuning.js'
 import * as words from './wording.js'
 
@@ -10,19 +10,55 @@ import * as words from './wording.js'
 /** @import { Limits } from './tuning.js' */
 /** @import { Frame, Known, Removal, Stretch } from './types.js' */
 /** @typedef {Target & { numberOf(at: number): number }} Result */
+/** @typedef {Stretch & { pages?: Stretch[] }} Span what one marker hides. With `pages`, it runs on past its source's end */
 
 const NEAR_LINES = 4
 
-/** @type {(stretch: Stretch, start: number, end: number) => Stretch} */
-const clip = ({ source, at, from }, start, end) => ({ source, at: start, from: from + start - at, count: end - start })
+/** @type {(span: Span, start: number, end: number) => Span} */
+const clip = (span, start, end) => ({ ...span, at: start, from: span.from + start - span.at, count: end - start })
+
+/** @param {Stretch} stretch */
+const endOf = ({ at, count }) => at + count
+
+/** @type {(span: Span) => Stretch[]} */
+const stretchesOf = (span) =>
+  (span.pages ?? [span])
+    .map((page) => clip(page, Math.max(page.at, span.at), Math.min(endOf(page), endOf(span))))
+    .filter(({ count }) => count > 0)
 
 /** Only between two windows on one file is a line known to be unchanged, and not just equal. @type {(frame: Frame, known: Frame) => boolean} */
 const isSamePlace = (frame, known) => Boolean(frame.isWindow && known.isWindow)
 
 /**
+ * A file that was read page by page is as one read, where its lines are numbered straight on.
+ * @type {(stretches: Stretch[], frame: Frame, removals: Removal[], memory: Memory) => Span[]}
+ */
+function joinPages(stretches, frame, removals, memory) {
+  /** By how far their lines have moved. @type {Map<number, Span & { pages: Stretch[] }>} */
+  const open = new Map()
+  const spans = []
+  for (const stretch of stretches.toSorted((a, b) => a.at - b.at || b.count - a.count)) {
+    const known = memory.frameOf(stretch.source)
+    if (stretch.source.write || !known.first || !isSamePlace(frame, known)) continue
+    const shift = known.first + stretch.from - stretch.at
+    const span = open.get(shift)
+    const end = span ? endOf(span) : -1
+    if (endOf(stretch) <= end) continue
+    if (span && stretch.at <= end && !removals.some(({ at }) => stretch.at <= at && at <= end)) {
+      span.pages.push(clip(stretch, end, endOf(stretch)))
+      span.count = endOf(stretch) - span.at
+    } else {
+      spans.push({ ...stretch, pages: [stretch] })
+      open.set(shift, spans[spans.length - 1])
+    }
+  }
+  return spans.filter(({ pages }) => pages.length > 1)
+}
+
+/**
  * Shown lines say where a stretch starts and ends. None are needed at a window's edge, if nothing was removed there
  * and the source has numbers or ends there too.
- * @type {(stretch: Stretch, result: Result, known: Frame, removals: Removal[], limits: Limits) => Stretch}
+ * @type {(stretch: Span, result: Result, known: Frame, removals: Removal[], limits: Limits) => Span}
  */
 function lessContext(stretch, { frame, lines }, known, removals, { contextLines }) {
   const { at, from, count } = stretch
@@ -39,7 +75,7 @@ function lessContext(stretch, { frame, lines }, known, removals, { contextLines 
 
 /**
  * The largest stretches that do not touch, largest first. Of two alike, the newer source wins.
- * @type {(stretches: Stretch[], result: Result, limits: Limits) => Stretch[]}
+ * @type {(stretches: Span[], result: Result, limits: Limits) => Span[]}
  */
 function choose(stretches, { rows, frame }, { contextLines, minLines, maxMarkers }) {
   const offsets = [0]
@@ -71,18 +107,15 @@ const firstNumberOf = (source, frame, known) =>
  * @param {Result} result
  * @param {Limits} limits
  * @param {Memory} memory
- * @returns {{ stretches: Stretch[], inserts: Insert[] }} both in order
+ * @returns {{ hidden: Span[], stretches: Stretch[], inserts: Insert[] }} in order; `stretches` is `hidden`, source by source
  */
 export function markersFor(found, result, limits, memory) {
   const { frame, numberOf } = result
   const isFile = (/** @type {Known} */ source) => isSamePlace(frame, memory.frameOf(source))
   const framed = (/** @type {Stretch} */ stretch) =>
     lessContext(stretch, result, memory.frameOf(stretch.source), found.removals, limits)
-  const stretches = choose(
-    found.stretches.flatMap((stretch) => partsOf(stretch, result.kept)).map(framed),
-    result,
-    limits,
-  )
+  const parts = found.stretches.flatMap((stretch) => partsOf(stretch, result.kept))
+  const stretches = choose([...parts, ...joinPages(parts, frame, found.removals, memory)].map(framed), result, limits)
 
   /** A file's removals are all stated; another text's, where they lie within a few lines of a marker that points to it. */
   function removalsToState() {
@@ -107,12 +140,22 @@ export function markersFor(found, result, limits, memory) {
   }))
   const markers = stretches
     .sort((a, b) => a.at - b.at)
-    .map(({ source, at, from, count }) => {
+    .map((span) => {
+      const { source, at, from, count } = span
+      const known = memory.frameOf(source)
       const wording = frame.style === 'diff' ? words.added : isFile(source) ? words.unchanged : words.sameAs
-      const first = firstNumberOf(source, frame, memory.frameOf(source))
+      const first = firstNumberOf(source, frame, known)
       const fileLine = frame.isWindow && frame.first ? frame.first + at : undefined
-      const place = { line: numberOf(at), fileLine, sourceLine: first && first + from, count }
-      return { at, word: () => wording(source, place), gap: { at, count, from, ...memory.nameOf(source) } }
+      const [shown, shownInSource] = [shownNumberOf(frame, at), shownNumberOf(known, from)]
+      const place = { line: numberOf(at), fileLine, sourceLine: first && first + from, shown, shownInSource, count }
+      const gaps = stretchesOf(span).map(({ source, at, from, count }) => ({
+        at,
+        count,
+        from,
+        ...memory.nameOf(source),
+      }))
+      return { at, word: () => wording(source, place), gaps }
     })
-  return { stretches, inserts: [...removals, ...markers].sort((a, b) => a.at - b.at) }
+  const inserts = [...removals, ...markers].sort((a, b) => a.at - b.at)
+  return { hidden: stretches, stretches: stretches.flatMap(stretchesOf), inserts }
 }

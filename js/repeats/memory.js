@@ -177,7 +177,7 @@ export class Memory {
     const layout = layoutOf(entry)
     if (layout) return { rows: unfold(entry.body, layout), frame: layout.frame, gaps: layout.gaps }
     const rows = entry.body.split('\n')
-    const call = { window: entry.failed ? undefined : access.window, isTrimmed: isTrimmed(entry) }
+    const call = { ...access, window: entry.failed ? undefined : access.window, isTrimmed: isTrimmed(entry) }
     return { rows, frame: frameOf(entry.body, rows, call, this.dialect), gaps: [] }
   }
 

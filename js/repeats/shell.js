@@ -1,12 +1,10 @@
 // Reads a shell command for the files that it prints or writes, in sh and in PowerShell.
-import { tokenize } from '../trim/command/tokenize.js'
+import { MAX_COMMAND_CHARS, pipelinesOf } from '../trim/command/tokenize.js'
 import { resolvePath } from './paths.js'
 
 /** @import { Access, Window } from './types.js' */
 
-const MAX_COMMAND_CHARS = 100_000
 const MENTIONS_READER = /\b(?:cat|nl|sed|head|tail|type|gc|get-content)\b/i
-const SEPARATOR = /^(?:&&|\|\||[;&\n()])$/
 const CHANGES_DIRECTORY = /^(?:cd|pushd|set-location|sl)$/
 const PRINTS_NOTHING = /^(?:\$\w+=?$|\$env:|\[console\]::|export$|set$)/
 const GET_CONTENT = /^(?:get-content|gc|type|cat)$/
@@ -76,19 +74,6 @@ function windowOf(stages) {
   return window
 }
 
-/** @type {(command: string) => string[][][]} each pipeline's stages' words */
-function pipelinesOf(command) {
-  /** @type {string[][][]} */
-  const pipelines = [[[]]]
-  for (const token of tokenize(command)) {
-    const stages = pipelines[pipelines.length - 1]
-    if (SEPARATOR.test(token)) pipelines.push([[]])
-    else if (token === '|') stages.push([])
-    else if (token[0] !== '#') stages[stages.length - 1].push(token)
-  }
-  return pipelines.map((stages) => stages.filter((words) => words.length > 0)).filter((stages) => stages.length > 0)
-}
-
 /** @type {(command: string, directory: string) => Access['writes']} */
 function hereDocuments(command, directory) {
   const writes = []
@@ -112,7 +97,9 @@ export function accessOfCommand(command, directory) {
   if (command.length > MAX_COMMAND_CHARS || !MENTIONS_READER.test(command)) return { reads: [], writes: [] }
   const reads = []
   const windows = []
-  for (const pipeline of pipelinesOf(command)) {
+  for (const piped of pipelinesOf(command)) {
+    const pipeline = piped.filter((words) => words.length > 0)
+    if (pipeline.length === 0) continue
     // PowerShell: `$lines = Get-Content file`, which a later command prints in some way.
     const isAssigned = pipeline[0][1] === '=' && pipeline[0].length > 2
     const [program, ...rest] = isAssigned ? pipeline[0].slice(2) : pipeline[0]

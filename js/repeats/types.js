@@ -15,7 +15,9 @@
  * @property {number} [first] the number of its first line: the file's in a window, else the original's
  * @property {boolean} [isWindow] the lines are one unbroken part of one file
  * @property {boolean} [toEnd] that part runs to the end of the file
+ * @property {Numbering[]} [numberings] in order, where a command prints files and is no window
  */
+/** @typedef {{ at: number, count: number, first: number, width: number, separator: string }} Numbering lines that a command numbered one after another */
 
 /** @typedef {{ path: string, text: string, replaced?: string }} Write without `replaced`, the whole file */
 
@@ -44,7 +46,7 @@
  * @property {string} [original] the text before trimming, where it is at hand
  * @property {() => Verdict} judge asks the planner
  */
-/** @typedef {{ treatment: string, reason: string }} Verdict */
+/** @typedef {Pick<import('../../lib.js').Reduction, 'treatment' | 'reason'>} Verdict */
 
 /**
  * @typedef {object} Gap lines that a marker stands for

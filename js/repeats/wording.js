@@ -31,6 +31,8 @@ function nameOf({ entry, write }) {
  * @property {number} line the number of its first line, as recall takes it
  * @property {number} [fileLine] the same in the file
  * @property {number} [sourceLine] the same in the source
+ * @property {number} [shown] the number that the command put before it
+ * @property {number} [shownInSource]
  * @property {number} count
  */
 
@@ -49,10 +51,13 @@ export const added = (_, { line, count }) =>
   marker(`lines ${range(line, count)}: ${counted(count, 'line')} added, as you wrote them`)
 
 /** @type {(source: Known, place: Place) => string} */
-export const sameAs = (source, { line, sourceLine, count }) =>
-  marker(
-    `lines ${range(line, count)} same as ${sourceLine ? `lines ${range(sourceLine, count)} of` : 'in'} ${nameOf(source)}`,
-  )
+export function sameAs(source, { line, sourceLine, shown, shownInSource, count }) {
+  /** @type {(first?: number, number?: number) => string} */
+  const lines = (first, number) =>
+    `lines${first ? ` ${range(first, count)}` : ''}${number && number !== first ? ` (numbered from ${number})` : ''}`
+  const there = sourceLine || shownInSource ? `${lines(sourceLine, shownInSource)} of` : 'in'
+  return marker(`${lines(line, shown)} same as ${there} ${nameOf(source)}`)
+}
 
 /** @type {(source: Known, count: number) => string} */
 export const lacking = (source, count) => marker(`not here: ${counted(count, 'more line')} of ${nameOf(source)}`)
