@@ -36,7 +36,9 @@ async function deliver(cases, options) {
       return replay(each)
     }),
   ]
-  return (await drive({ cwd, script, env: { BASH_ENV: startup, TMPDIR: scratch() }, ...options })).results.slice(1)
+  return (
+    await drive({ host: '0.1.0', cwd, script, env: { BASH_ENV: startup, TMPDIR: scratch() }, ...options })
+  ).results.slice(1)
 }
 
 export default async function dataCasesThroughDsh() {

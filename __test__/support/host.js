@@ -1,7 +1,7 @@
 // Drives the real DSH, with this checkout linked as a plugin, against a scripted model. Nothing leaves loopback.
 //
 // `drive`, `spawnDsh`, `dshPlugin` and `startWeb` (web.js) pick a host by these options, and install it on first use:
-//   host: '0.2.1'    or '0.1.5' or '0.1.0', the keys of `HOSTS`. Name it: `MAIN_HOST` is 0.2.1, but the default is 0.1.0.
+//   host: '0.2.1'    the default, `MAIN_HOST`; or '0.1.5' or '0.1.0', the other keys of `HOSTS`.
 //   packaged: true   the makers' executable (0.1.5 and 0.2.1), in place of its unpacked tree on Node 24. It cannot boot
 //                    the web profile or migrate a log.
 // The wire format differs by host, so read a request with `toolResults`, `messagesOf` and `toolNames`.

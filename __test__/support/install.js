@@ -32,7 +32,6 @@ export const HOSTS = {
   '0.2.1': { release: '0.2.1-rc.2', format: 4, wheel: '0.2.1rc2' },
 }
 export const MAIN_HOST = '0.2.1'
-const DEFAULT_HOST = '0.1.0'
 
 /**
  * Has `fill` make a folder of its own, and then links `path` to it. So nobody sees half an install, and of two
@@ -86,7 +85,7 @@ function installFromWheel(version) {
  * Gives `{ bin, packages, executable }`: the script that `NODE` runs, the folder of the `@deepseek-ai` packages, and
  * the packaged executable where the release has one.
  */
-export function installHost(host = DEFAULT_HOST) {
+export function installHost(host = MAIN_HOST) {
   if (!HOSTS[host]) throw new Error(`${host} is not one of the test hosts: ${Object.keys(HOSTS).join(', ')}`)
   const tools = JSON.stringify({ private: true, dependencies: { node: '^24', pnpm: '^10' } })
   installPackages(TOOLS, tools, 'npm install --no-audit --no-fund --ignore-scripts=false')

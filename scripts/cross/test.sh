@@ -33,7 +33,7 @@ under_wine() {
 }
 
 # The store's tests import the host's Cordis, which cannot be installed from inside the emulators.
-node -e 'import("./__test__/support/install.js").then((host) => host.installHost())'
+node -e 'import("./__test__/support/install.js").then((host) => host.installHost("0.1.0"))'
 
 case ${1:-both} in
 qemu) under_qemu "${@:2}" ;;
