@@ -109,15 +109,18 @@ test('fetching an original by any means is a recall, even where that is trimmed 
     { args: { command: `npx dsh-pith show --lines 1-5 '#${id}'` } },
     { args: { file_path: `/sessions/a/archives/${id}.txt` }, tool: 'read' },
     { args: { pattern: 'Error', path }, tool: 'grep' },
+    { args: { id: path }, tool: 'context_recall' },
+    { args: { ref: `id ${id}` }, tool: 'context_recall' },
   ]
   for (const [index, call] of recalls.entries()) session.result(`page ${index}`, call)
   session.result('written', { tool: 'write', args: { file_path: 'notes.md', content: path } })
   session.result('another', { args: { command: 'cat 00000000-0123abcd.txt' } })
+  session.result('refused', { tool: 'context_recall', args: { id: 'the last one' } })
   const report = session.report()
-  assert.deepEqual([report.recalls, report.results], [6, 3])
+  assert.deepEqual([report.recalls, report.results], [9, 3])
   assert.deepEqual(
     report.families.map(({ name, savedChars, recallRate }) => [name, savedChars, recallRate]),
-    [['test', 4000 - 6 * 6, 1]],
+    [['test', 4000 - 8 * 6, 1]],
   )
   await session.written()
 })

@@ -1,4 +1,5 @@
 // Reads the arguments of `context_recall`. The host checks none, and models borrow names and forms from other tools.
+import { readId } from '../store/ids.js'
 import { readingsOf } from '../store/patterns.js'
 import { readRanges } from '../store/ranges.js'
 
@@ -36,18 +37,6 @@ function readCount(name, value) {
 function readFlag(name, value = false) {
   if (!/^(true|false|1|0)$/i.test(String(value))) throw new Error(`${name} must be true or false`)
   return /true|1/i.test(String(value))
-}
-
-/** Bare, as in an id line, or in a saved file's name. A near miss passes, to be answered as unknown. @param {unknown} value */
-export function readId(value) {
-  const spelled = String(value).trim().toLowerCase()
-  if (/^(?:\*|all)$/.test(spelled)) return undefined
-  const [, bare, inPath] =
-    /^(?:id[ :=]*)?[["'`]?#?([0-9a-z]{4,64})[\]"'`]?$|(?:^|[\\/])([0-9a-f]{8,64})(?:-[0-9a-f]{8})?\.txt$/.exec(
-      spelled,
-    ) ?? []
-  if (!bare && !inPath) throw new Error("id must be the 8 or more hex digits in one result's banner, id line or stub")
-  return bare ?? inPath
 }
 
 /** @param {unknown} value */

@@ -1,6 +1,7 @@
 // Tells a call that fetches back what we took away, by whatever means, from the model's own work.
 import { argumentsOf } from '../history/calls.js'
-import { parseId, RECALL_TOOL } from '../history/marks.js'
+import { RECALL_TOOL } from '../history/marks.js'
+import { readId } from '../store/ids.js'
 
 /** @import { Entry } from '../history/types.js' */
 
@@ -12,15 +13,23 @@ const SAVED_TEXT = new RegExp(
 /** Not a file's content, which may only quote a banner. */
 const NAMING_ARGUMENTS = ['command', 'file_path', 'path']
 
+/** @param {Record<string, unknown>} args of a call to recall, which may have been refused */
+function idAskedFor({ id, ref }) {
+  try {
+    return readId(id || ref || '')
+  } catch {
+    return undefined
+  }
+}
+
 /**
  * @param {Entry} call
  * @param {import('../history/index.js').History} history
  * @returns {{ source?: Entry } | undefined} undefined where it is no recall; a search across results has no source
  */
 export function asRecall(call, history) {
-  const sourceOf = (/** @type {unknown} */ id) =>
-    history.copiesOf(parseId(id) ?? '').findLast((entry) => entry !== call)
-  if (call.tool === RECALL_TOOL) return { source: sourceOf(argumentsOf(call).id) }
+  const sourceOf = (id = '') => history.copiesOf(id).findLast((entry) => entry !== call)
+  if (call.tool === RECALL_TOOL) return { source: sourceOf(idAskedFor(argumentsOf(call))) }
   if (!call.argumentsJson.includes('.txt') && !call.argumentsJson.includes('dsh-pith')) return undefined
   const args = argumentsOf(call)
   const named = NAMING_ARGUMENTS.map((name) => args[name]).filter((value) => typeof value === 'string')
