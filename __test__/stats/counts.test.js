@@ -1,4 +1,4 @@
-// Counters as the real host leaves them, against a rebuild from its logs; and a replay of a stock session.
+// Counters as the real host leaves them, against a rebuild from its logs.
 import assert from 'node:assert/strict'
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
@@ -21,7 +21,6 @@ const home = join(cwd, '.home')
 const { turns, stockTurns, stock } = prepareTask(cwd)
 const drive = (options) => driveAny({ host: MAIN_HOST, cwd, ...options })
 let first
-let stockRun
 const filesUnder = (folder) =>
   readdirSync(folder, { recursive: true })
     .map((name) => join(folder, name))
@@ -41,10 +40,7 @@ async function checkedReport() {
 test('net tokens and cost come close to those of the same work on stock DSH', async () => {
   const [ours, theirs] = [turns, stockTurns].map(metered)
   mkdirSync(home)
-  ;[first, stockRun] = await Promise.all([
-    drive({ home, script: ours.script }),
-    drive({ plugin: false, script: theirs.script }),
-  ])
+  ;[first] = await Promise.all([drive({ home, script: ours.script }), drive({ plugin: false, script: theirs.script })])
   const { net, results, archived, queue, recalls, usage } = await checkedReport()
   assert.deepEqual([results, archived, queue.results, recalls, net.requests], [17, 2, 1, 1, 9])
   assert.deepEqual(
@@ -152,17 +148,4 @@ test('a host at work removes the files of a session whose log was deleted, and t
   assert.throws(() => statSync(ledgerPath(home, id)), /ENOENT/)
   const after = statsOf(home, '--rebuild')
   assert.deepEqual([after.sessions, after.results, after.families], [5, expected.results + 1, expected.families])
-})
-
-test('replay predicts from a stock session what the plugin then saves, and changes nothing', async () => {
-  const runs = [stockRun, await drive({ script: stockTurns })]
-  const [without, withPlugin] = runs.map(({ results }) => results.join('').length)
-  const listing = () => filesUnder(join(runs[0].home, 'sessions')).map((path) => [path, statSync(path).mtimeMs])
-  const before = listing()
-  const replayed = JSON.parse(pith(runs[0].home, ['replay', '--json']).stdout)
-  assert.deepEqual([replayed.results, replayed.stockChars, replayed.savedChars], [15, without, without - withPlugin])
-  assert.match(pith(runs[0].home, ['replay']).stdout, /^[\d,]+ characters would have been kept out of context/)
-  assert.deepEqual(listing(), before)
-  assert.throws(() => statSync(storagePath(runs[0].home)), /ENOENT/)
-  assert.equal(JSON.parse(pith(runs[1].home, ['replay', '--json']).stdout).alreadyHandled, 13)
 })

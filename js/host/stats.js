@@ -18,7 +18,7 @@ const MAX_UNSAVED_SESSIONS = 16
 const SWEEP_EVERY_MS = 24 * 3600_000
 
 /** What our tools add to each of an agent's requests. @param {any} ctx @param {any} agent */
-function schemaChars(ctx, agent) {
+export function schemaChars(ctx, agent) {
   const tools = [RECALL_TOOL, ARCHIVE_TOOL, CHECKPOINT_TOOL].flatMap((name) => ctx.tools.get(name, agent) ?? [])
   return JSON.stringify(tools.map(({ name, description, parameters }) => ({ name, description, parameters }))).length
 }

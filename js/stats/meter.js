@@ -11,13 +11,20 @@ import { count } from './counts.js'
 
 const SAVINGS = /** @type {const} */ (['trimmed', 'released'])
 const OVERHEADS = /** @type {const} */ (['schemas', 'idLines', 'banners', 'reminders', 'recalls', 'releaseCalls'])
-export const ITEMS = /** @type {const} */ ([...SAVINGS, ...OVERHEADS, 'brokenCache'])
+/** Only a replay, which has stock DSH's requests to compare with, can tell the last. */
+export const ITEMS = /** @type {const} */ ([...SAVINGS, ...OVERHEADS, 'brokenCache', 'compaction'])
 
 /** @type {(total: Shares, shares: Shares, sign?: number) => Shares} */
 function addShares(total, shares, sign = 1) {
   for (const item of /** @type {Item[]} */ (Object.keys(shares)))
     total[item] = (total[item] ?? 0) + sign * Number(shares[item])
   return total
+}
+
+/** A request's tokens, as they are priced. @param {Usage} usage */
+export function sizesOf({ inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0 }) {
+  const uncachedTokens = inputTokens + cacheWriteTokens
+  return { tokens: uncachedTokens + cacheReadTokens, uncachedTokens, outputTokens }
 }
 
 /** @param {import('../history/index.js').History} history @param {Counts} counts */
@@ -50,9 +57,8 @@ export function createMeter(history, counts) {
   }
 
   /** @type {(usage: Usage, schemaChars: number, brokenTokens: number) => void} */
-  function weigh({ inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0 }, schemaChars, brokenTokens) {
-    const uncachedTokens = inputTokens + cacheWriteTokens
-    const tokens = uncachedTokens + cacheReadTokens
+  function weigh(usage, schemaChars, brokenTokens) {
+    const { tokens, uncachedTokens, outputTokens } = sizesOf(usage)
     count(counts, 'sent', { requests: 1, tokens, uncachedTokens, outputTokens })
 
     const shares = { ...carried, schemas: -schemaChars }
@@ -68,7 +74,7 @@ export function createMeter(history, counts) {
     const [cause] = since.causes.has(undefined) ? [] : since.causes
     const weighed = cause ? { [cause]: -tokens * CHARS_PER_TOKEN } : shares
     const brokenCache = -Math.min(brokenTokens, uncachedTokens) * CHARS_PER_TOKEN
-    const uncached = cacheReadTokens > 0 ? { ...since.arrived, brokenCache } : weighed
+    const uncached = tokens > uncachedTokens ? { ...since.arrived, brokenCache } : weighed
     for (const [item, chars] of Object.entries(weighed)) count(counts, `net.${item}`, { chars })
     for (const [item, uncachedChars] of Object.entries(uncached)) count(counts, `net.${item}`, { uncachedChars })
   }

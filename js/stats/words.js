@@ -45,11 +45,8 @@ const en = {
       recalls: 'Recalls of trimmed or released text',
       releaseCalls: 'The model’s calls to release',
       brokenCache: 'Prompt cache broken by releases',
+      compaction: 'DSH’s compaction put off',
     },
-  },
-  summary: {
-    /** @type {Sentence} */
-    hint: (share, stock) => `${share} of the ${stock} characters of tool output that stock DSH would have sent.`,
   },
   families: {
     title: 'By kind of saving',
@@ -155,10 +152,8 @@ const zh = {
       recalls: '取回被精简或释放的内容',
       releaseCalls: '模型发起的释放调用',
       brokenCache: '释放导致的提示缓存失效',
+      compaction: '推迟 DSH 的上下文压缩',
     },
-  },
-  summary: {
-    hint: (share, stock) => `原版 DSH 会发送 ${stock} 个字符的工具输出，减少了 ${share}。`,
   },
   families: {
     title: '按节省方式',

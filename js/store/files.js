@@ -1,4 +1,5 @@
 // Private files: 0600 in 0700 folders, replaced atomically, never through a link, and off the event loop.
+import { AsyncLocalStorage } from 'node:async_hooks'
 import { constants } from 'node:fs'
 import { lstat, mkdir, open, readdir, rename, rm, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
@@ -10,6 +11,17 @@ const CAREFULLY = O_NOFOLLOW | O_NONBLOCK
 const CHUNK_BYTES = 2 << 20
 const BATCH = 64
 const BUSY_RETRIES = process.platform === 'win32' ? 20 : 0
+
+/** By path, in the pieces that were written. @type {AsyncLocalStorage<Map<string, (string | Uint8Array)[]>>} */
+const filesInMemory = new AsyncLocalStorage()
+
+/**
+ * Runs work, and all that it starts, with private files of its own that begin empty and never reach the disk.
+ * @template T
+ * @param {() => T} work
+ */
+export const offDisk = (work) => filesInMemory.run(new Map(), work)
+export const isOffDisk = () => filesInMemory.getStore() !== undefined
 
 /**
  * Windows refuses to replace a file while another process has it open, and to touch one that is being deleted.
@@ -98,10 +110,16 @@ export async function replaceFile(path, data) {
 }
 
 /**
- * @param {string} path
- * @param {() => Promise<void>} write
+ * @param {{ path: string, data: string | Uint8Array, appends?: boolean }} change
+ * @param {() => Promise<void>} write makes it on the disk
  */
-async function inPrivateDirectory(path, write) {
+async function inPrivateDirectory({ path, data, appends }, write) {
+  const memory = filesInMemory.getStore()
+  if (memory) {
+    const pieces = (appends && memory.get(path)) || []
+    pieces.push(data)
+    return void memory.set(path, pieces)
+  }
   const attempt = () => ensurePrivateDirectory(dirname(path)).then(write)
   // The folder can be deleted between the check and the write.
   await attempt().catch((error) => (isMissing(error) ? attempt() : Promise.reject(error)))
@@ -112,11 +130,11 @@ async function inPrivateDirectory(path, write) {
  * @param {string} path
  * @param {string | Uint8Array} data
  */
-export const writePrivate = (path, data) => inPrivateDirectory(path, () => replaceFile(path, data))
+export const writePrivate = (path, data) => inPrivateDirectory({ path, data }, () => replaceFile(path, data))
 
 /** @type {(flag: number) => (path: string, text: string) => Promise<void>} */
 const writingInPlace = (flag) => (path, text) =>
-  inPrivateDirectory(path, async () => {
+  inPrivateDirectory({ path, data: text, appends: flag === O_APPEND }, async () => {
     const file = await open(path, O_WRONLY | O_CREAT | flag | CAREFULLY, 0o600)
     await file.writeFile(text).finally(() => file.close())
   })
@@ -134,6 +152,14 @@ export const overwritePrivate = writingInPlace(O_TRUNC)
  * @returns {Promise<Buffer | undefined>}
  */
 export async function readPrivate(path, maxBytes = Number.POSITIVE_INFINITY, onChunk) {
+  const memory = filesInMemory.getStore()
+  if (memory) {
+    const pieces = memory.get(path)
+    const bytes = pieces && Buffer.concat(pieces.map((piece) => Buffer.from(piece)))
+    if (!bytes || bytes.length > maxBytes) return undefined
+    onChunk?.(bytes)
+    return bytes
+  }
   const file = await open(path, O_RDONLY | CAREFULLY).catch((error) => {
     if (!isMissing(error) && error.code !== 'ELOOP') throw error
   })

@@ -2,13 +2,14 @@
 // hash to, so there is no index to lose, and the path that the model reads in every banner stays short.
 import { basename, join } from 'node:path'
 import { digest } from '../engine/index.js'
-import { namesIn, readPrivate, readSound, storagePath, writePrivate } from './files.js'
+import { isOffDisk, namesIn, readPrivate, readSound, storagePath, writePrivate } from './files.js'
 import { recordsOf } from './records.js'
 import { sweepAfterWrite } from './sweep.js'
 
 const ID_PATTERN = /^[0-9a-f]{8,64}$/
 const REFERENCE_VERSION = 1
 const MAX_UNWRITTEN = 1000
+const NOT_SWEPT = { cleanup: false, cleanupDeleted: 0 }
 
 /** @typedef {import('../../lib.js').Settings} Settings */
 /** @typedef {{ locator: string, hint?: string }} Reference where the host's store put an original */
@@ -45,9 +46,10 @@ export function createStore(home, settings, onFault) {
     if (limits.maxFiles === 0 || bytes.length > limits.maxTotalBytes)
       throw new Error('it would not fit the local store')
     await writePrivate(path, bytes)
+    if (isOffDisk()) return NOT_SWEPT
     return sweepAfterWrite(join(path, '..'), limits, { path, bytes: bytes.length }).catch((error) => {
       onFault('sweep', error)
-      return { cleanup: false, cleanupDeleted: 0 }
+      return NOT_SWEPT
     })
   }
 
