@@ -44,7 +44,7 @@ export async function medians(jobs, { rounds, calls = 1, prepare }) {
       samples[index].push(ms / calls)
     }
   }
-  return samples.map((each) => each.sort((a, b) => a - b)[rounds >> 1])
+  return samples.map(median)
 }
 
 export const duration = (ms) => (ms < 1 ? `${(ms * 1000).toFixed(1)} µs` : `${ms.toFixed(1)} ms`)
@@ -55,3 +55,6 @@ export function printTable(title, header, rows) {
   const lines = [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`)
   console.log(`\n### ${title}\n\n${lines.join('\n')}`)
 }
+
+export const sum = (numbers) => numbers.reduce((a, b) => a + b, 0)
+export const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1]
