@@ -6,9 +6,11 @@ import { readResult, startSession } from '../__test__/store/session.js'
 import { idIn } from '../__test__/support/results.js'
 import { duration, medians, printTable, whole } from './measure.js'
 
-const BYTES = [50_000, 19_900_000]
+const BYTES = [100_000, 19_900_000]
 const RESULTS = [30, 3000]
 const NEEDLE = 'needle-7f3a'
+/** The texts resemble one another, and each is meant to be trimmed for itself. */
+const WHOLE_COPIES = { repeats: { enabled: false } }
 
 const SHAPES = {
   log: (n) => `[${n}] Building C object src/CMakeFiles/app.dir/module_${n}.c.o\n`,
@@ -34,7 +36,7 @@ const node = (home, ...args) =>
   spawnSync(process.execPath, args, { env: { ...process.env, DSH_HOME: home }, maxBuffer: Infinity }).stdout
 
 async function oneOriginal(bytes) {
-  const { result, recall, home, stop } = await startSession()
+  const { result, recall, home, stop } = await startSession(WHOLE_COPIES)
   const cells = {}
   for (const [name, shape] of Object.entries(SHAPES)) {
     const text = textOf(shape, bytes)
@@ -57,7 +59,7 @@ async function oneOriginal(bytes) {
 
 /** A third each of trimmed logs, reads and short results, all compacted away. The oldest has the needle. */
 async function manyResults(count) {
-  const { result, recall, compact, home, stop } = await startSession()
+  const { result, recall, compact, home, stop } = await startSession(WHOLE_COPIES)
   const log = textOf(SHAPES.log, 30_000)
   const id = idIn((await result('bash', { command: 'make' }, log)).text)
   for (let n = 1; n < count; n++) {

@@ -45,7 +45,7 @@ async function replay(home, logs) {
     }
   }
   showProgress(1)
-  return { counts, report: buildReport(counts, problems.length, settings.release), problems, faults }
+  return { counts, report: buildReport(counts, 0, settings.release), problems, faults }
 }
 
 /** @type {(report: Report, counts: Counts) => object} */
@@ -73,7 +73,7 @@ function describe(report, { 'handled.sessions': handled }) {
     cells: [named(words.families.names, row.name), ...[row.results, row.stockChars, row.savedChars].map(number)],
   }))
   return toText([
-    { ...tokens, title: 'tokens would have been kept out of context', notes: leftOut },
+    { ...tokens, title: 'tokens would have been kept out of context', notes: [...(tokens.notes ?? []), ...leftOut] },
     { ...cost, scope: undefined },
     ...details.filter(({ id }) => id === 'items'),
     {

@@ -21,6 +21,13 @@ import { readLog } from './stored-logs.js'
 /** What DSH 0.2, whose logs are of this format, keeps free unless its profile says otherwise. */
 const HEADROOM = { format: 4, tokens: 65_536 }
 
+/** A warm cache ends at the latest response, or at the first rewrite since. @param {Context} context */
+function sizeOf({ messages, tokens, rewrittenFrom }) {
+  const answered = messages.findLastIndex(({ logged }) => logged.type === 'assistant/message')
+  const fresh = messages.slice(Math.min(rewrittenFrom, answered + 1))
+  return { tokens, cachedTokens: fresh.reduce((rest, message) => rest - message.tokens, tokens) }
+}
+
 /** @param {import('./stand-in.js').StandIn} host */
 function createPlayer(host) {
   const { ctx, agent, history, compaction, tally, schemaChars } = host
@@ -82,10 +89,8 @@ function createPlayer(host) {
     for (const message of messages) session.append('user/message', message, { surfaceOp: 'append' })
     const { usage } = logged.data
     if (usage) count(counts, 'stock', sizesOf(usage))
-    append(logged, {
-      ...logged.data,
-      usage: usage && usageWithPlugin(usage, { stock, ours: history.context, schemaChars }),
-    })
+    const request = { stock: sizeOf(stock), ours: sizeOf(history.context), schemaChars }
+    append(logged, { ...logged.data, usage: usage && usageWithPlugin(usage, request) })
   }
 
   /** @param {any} logged */

@@ -3,19 +3,13 @@ import { CHARS_PER_TOKEN } from '../history/context.js'
 import { count } from './counts.js'
 import { ITEMS, sizesOf } from './meter.js'
 
-/** @import { Context } from '../history/context.js' */
 /** @import { Usage } from '../history/types.js' */
-
-/** What a warm cache holds: all that was sent, up to the first rewrite. @param {Context} context */
-function cachedTokens(context) {
-  const [sent, rewritten] = context.sentTokensFrom([0, context.rewrittenFrom])
-  return sent - rewritten
-}
+/** @typedef {{ tokens: number, cachedTokens: number }} Size of a context, and of the part that a warm cache holds */
 
 /**
  * The logged usage, moved by how the two contexts differ. A cache that was cold for stock DSH is cold for us.
  * @param {Usage} usage
- * @param {{ stock: Context, ours: Context, schemaChars: number }} request
+ * @param {{ stock: Size, ours: Size, schemaChars: number }} request
  * @returns {Usage}
  */
 export function usageWithPlugin(usage, { stock, ours, schemaChars }) {
@@ -25,7 +19,7 @@ export function usageWithPlugin(usage, { stock, ours, schemaChars }) {
   const loggedHits = logged.tokens - logged.uncachedTokens
   // The system prompt and the host's tools come first, and are the same in both.
   const sharedHits = Math.max(0, Math.min(loggedHits, logged.tokens - stock.tokens))
-  const movedHits = loggedHits + schemaTokens + cachedTokens(ours) - cachedTokens(stock)
+  const movedHits = loggedHits + schemaTokens + ours.cachedTokens - stock.cachedTokens
   const hits = loggedHits > 0 ? Math.min(tokens, Math.max(sharedHits, movedHits)) : 0
   return { inputTokens: tokens - hits, cacheReadTokens: hits, outputTokens: usage.outputTokens }
 }
