@@ -4,6 +4,9 @@ import * as current from './engine/index.js'
 import { readOutput } from './host/output.js'
 import { isHandled, originOf } from './host/tools.js'
 import { isBypassed, plan, untouched } from './trim/index.js'
+import { warmUp } from './trim/warm-up.js'
+
+warmUp(readOutput)
 
 export { Config } from './config/index.js'
 export { engine } from './engine/index.js'

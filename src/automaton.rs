@@ -3,7 +3,7 @@
 use regex_automata::hybrid::dfa::{Cache, DFA};
 use regex_automata::nfa::thompson::{self, WhichCaptures};
 use regex_automata::util::start;
-use regex_automata::{Anchored, MatchKind, hybrid::LazyStateID};
+use regex_automata::{Anchored, hybrid::LazyStateID};
 use regex_syntax::hir::Hir;
 
 const MAX_CACHE_BYTES: usize = 8 << 20;
@@ -18,8 +18,7 @@ pub struct Automaton {
 }
 
 impl Automaton {
-    /// Each pattern is matched from the line's start.
-    pub fn new(patterns: &[&Hir], kind: MatchKind) -> Result<Self, String> {
+    pub fn new(patterns: &[Hir]) -> Result<Self, String> {
         let refused = |error: &dyn std::fmt::Display| format!("a pattern is too large or not supported ({error})");
         let config = thompson::Config::new().utf8(false).which_captures(WhichCaptures::None);
         let nfa = thompson::Compiler::new()
@@ -27,51 +26,60 @@ impl Automaton {
             .build_many_from_hir(patterns)
             .map_err(|error| refused(&error))?;
         let dfa = DFA::builder()
-            .configure(DFA::config().match_kind(kind).cache_capacity(MAX_CACHE_BYTES).skip_cache_capacity_check(true))
+            .configure(DFA::config().cache_capacity(MAX_CACHE_BYTES).skip_cache_capacity_check(true))
             .build_from_nfa(nfa)
             .map_err(|error| refused(&error))?;
         Ok(Self { cache: dfa.create_cache(), dfa, start: None })
     }
 
     #[inline(always)]
-    fn start(&mut self) -> LazyStateID {
-        if let Some((state, _)) = self.start.filter(|start| start.1 == self.cache.clear_count()) {
+    fn start(&mut self, before: Option<u8>) -> LazyStateID {
+        let Self { dfa, cache, start } = self;
+        if let Some((state, _)) = start.filter(|start| before.is_none() && start.1 == cache.clear_count()) {
             return state;
         }
-        let state =
-            self.dfa.start_state(&mut self.cache, &start::Config::new().anchored(Anchored::Yes)).expect(NEVER_GIVES_UP);
-        self.start.insert((state, self.cache.clear_count())).0
+        let config = start::Config::new().anchored(Anchored::Yes).look_behind(before);
+        let state = dfa.start_state(cache, &config).expect(NEVER_GIVES_UP);
+        if before.is_none() {
+            *start = Some((state, cache.clear_count()));
+        }
+        state
     }
 
-    /// Tells `on_match` of each pattern that matches, and where that match ends.
+    /// The first pattern that matches from an offset in a line, and where its match ends.
     #[inline(always)]
-    pub fn walk(&mut self, line: &[u8], mut on_match: impl FnMut(usize, usize)) {
-        let mut state = self.start();
+    pub fn first(&mut self, line: &[u8], from: usize) -> Option<(usize, usize)> {
+        let mut state = self.start(line[..from].last().copied());
         let Self { dfa, cache, .. } = self;
-        let mut report = |cache: &Cache, state, end| {
-            (0..dfa.match_len(cache, state))
-                .for_each(|at| on_match(dfa.match_pattern(cache, state, at).as_usize(), end))
-        };
-        let mut at = 0;
+        let (mut found, mut at) = (None, from);
         while at < line.len() {
-            if !state.is_tagged() {
-                // Within `.*` or `\S+` the state stays the same, and such steps need not wait on each other.
-                let stays = |&&byte: &&u8| dfa.next_state_untagged(cache, state, byte) == state;
-                at += line[at..line.len() - 1].iter().take_while(stays).count();
+            // Most steps are known and lead to no match, and those need no checks.
+            while at + 1 < line.len() && !state.is_tagged() {
+                let next = dfa.next_state_untagged(cache, state, line[at]);
+                if next.is_dead() {
+                    return found;
+                } else if next.is_tagged() {
+                    break;
+                }
+                at += 1;
+                if next == state {
+                    // Within `.*` or `\S+` the state stays the same, and such steps need not wait on each other.
+                    let stays = |&&byte: &&u8| dfa.next_state_untagged(cache, state, byte) == state;
+                    at += line[at..line.len() - 1].iter().take_while(stays).count();
+                }
+                state = next;
             }
             state = dfa.next_state(cache, state, line[at]).expect(NEVER_GIVES_UP);
-            if state.is_tagged() {
-                if state.is_dead() {
-                    return;
-                }
-                report(cache, state, at);
+            if state.is_dead() {
+                return found;
+            } else if state.is_match() {
+                // Only patterns earlier in the list stay alive after a match, so a later match is a better one.
+                found = Some((dfa.match_pattern(cache, state, 0).as_usize(), at));
             }
             at += 1;
         }
         state = dfa.next_eoi_state(cache, state).expect(NEVER_GIVES_UP);
-        if state.is_match() {
-            report(cache, state, line.len());
-        }
+        if state.is_match() { Some((dfa.match_pattern(cache, state, 0).as_usize(), line.len())) } else { found }
     }
 }
 
@@ -83,7 +91,7 @@ mod tests {
     fn answers_stay_right_when_the_cache_of_states_overflows() {
         let pattern = "a[ab]{19}c";
         let parsed = regex_syntax::parse(&format!("[abc]*?{pattern}")).unwrap();
-        let mut automaton = Automaton::new(&[&parsed], MatchKind::LeftmostFirst).unwrap();
+        let mut automaton = Automaton::new(&[parsed]).unwrap();
         let oracle = regex::bytes::Regex::new(pattern).unwrap();
         let mut seed = 1u32;
         let mut next = || {
@@ -92,9 +100,7 @@ mod tests {
         };
         while automaton.cache.clear_count() < 2 {
             let line: Vec<u8> = (0..120).map(|_| next()).collect();
-            let mut found = None;
-            automaton.walk(&line, |_, end| found = Some(end));
-            assert_eq!(found, oracle.find(&line).map(|hit| hit.end()));
+            assert_eq!(automaton.first(&line, 0).map(|found| found.1), oracle.find(&line).map(|hit| hit.end()));
         }
     }
 }

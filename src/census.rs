@@ -5,7 +5,7 @@ use crate::kind::Kind;
 use crate::lines::Lines;
 use crate::unit::Unit;
 use rustc_hash::FxHashMap;
-use std::ops::Range;
+use std::{cell::Cell, ops::Range};
 
 /// Lines are compared within stretches of this many, which bounds the tables.
 const WINDOW_LINES: usize = 60_000;
@@ -18,53 +18,71 @@ const FEW: usize = 2;
 const RARE: usize = 50;
 /// So many lines in a row can be strangers among their neighbours.
 const MAX_STRANGERS: usize = 4;
+/// Larger tables are freed after their call.
+const MAX_KEPT_VALUES: usize = 1 << 18;
 
 /// Lines grouped by one fingerprint, with the values that can be compared within a group.
 #[derive(Default)]
 struct Table {
     groups: FxHashMap<u32, u32>,
-    sizes: Vec<u32>,
-    /// By row: its group, and where its values end.
-    rows: Vec<(u32, u32)>,
+    /// By group: its first row and its last, and how many it has.
+    members: Vec<(u32, u32, u32)>,
+    rows: Vec<Row>,
     values: Vec<u32>,
 }
 
+struct Row {
+    group: u32,
+    next_in_group: u32,
+    values: Range<u32>,
+}
+
 impl Table {
+    fn clear(&mut self) {
+        self.groups.clear();
+        self.members.clear();
+        self.rows.clear();
+        self.values.clear();
+    }
+
+    /// Its values are those added since the last.
     fn add_row(&mut self, key: u32) {
+        let row = self.rows.len() as u32;
         let group = *self.groups.entry(key).or_insert_with(|| {
-            self.sizes.push(0);
-            self.sizes.len() as u32 - 1
+            self.members.push((row, row, 0));
+            self.members.len() as u32 - 1
         });
-        self.sizes[group as usize] += 1;
-        self.rows.push((group, self.values.len() as u32));
+        let values = self.rows.last().map_or(0, |last| last.values.end)..self.values.len() as u32;
+        self.rows.push(Row { group, next_in_group: row, values });
+        let (_, last, count) = &mut self.members[group as usize];
+        self.rows[*last as usize].next_in_group = row;
+        (*last, *count) = (row, *count + 1);
     }
 
     fn is_common(&self, row: usize) -> bool {
-        self.sizes[self.rows[row].0 as usize] as usize >= MANY
+        self.members[self.rows[row].group as usize].2 as usize >= MANY
     }
 
-    fn values_of(&self, row: usize) -> &[u32] {
-        &self.values[row.checked_sub(1).map_or(0, |above| self.rows[above].1) as usize..self.rows[row].1 as usize]
+    /// Whether a row is in a large group, and neither its first nor its last.
+    fn is_inner(&self, row: usize) -> bool {
+        let (first, last, _) = self.members[self.rows[row].group as usize];
+        self.is_common(row) && row != first as usize && row != last as usize
     }
 
-    /// The rows of each large group.
-    fn patterns(&self) -> Vec<Vec<usize>> {
-        let mut members = vec![Vec::new(); self.sizes.len()];
-        (0..self.rows.len()).filter(|&row| self.is_common(row)).for_each(|row| {
-            members[self.rows[row].0 as usize].push(row);
-        });
-        members.retain(|rows| !rows.is_empty());
-        members
-    }
-
-    /// Tells `found` of each of a group's rows that has an odd value, and how odd.
-    fn find_odd(&self, rows: &[usize], mut found: impl FnMut(usize, usize)) {
-        let values: Vec<&[u32]> = rows.iter().map(|&row| self.values_of(row)).collect();
-        let (mut column, mut counts) = (Vec::new(), FxHashMap::default());
-        for index in 0..values.iter().map(|row| row.len()).min().unwrap_or(0) {
-            column.clear();
-            column.extend(values.iter().map(|row| row[index]));
-            odd_values(&column, &mut counts, |at, surprise| found(rows[at], surprise));
+    /// Tells `found` of each row of a large group that has an odd value, and how odd.
+    fn find_odd(&self, mut found: impl FnMut(usize, usize)) {
+        let (mut group, mut column, mut counts) = (Vec::new(), Vec::new(), FxHashMap::default());
+        for &(first, _, count) in self.members.iter().filter(|members| members.2 as usize >= MANY) {
+            let rows = std::iter::successors(Some(first as usize), |&row| Some(self.rows[row].next_in_group as usize));
+            let values =
+                |row: usize| &self.values[self.rows[row].values.start as usize..self.rows[row].values.end as usize];
+            group.clear();
+            group.extend(rows.take(count as usize).map(|row| (row, values(row))));
+            for index in 0..group.iter().map(|row| row.1.len()).min().unwrap_or(0) {
+                column.clear();
+                column.extend(group.iter().map(|row| row.1[index]));
+                odd_values(&column, &mut counts, |at, surprise| found(group[at].0, surprise));
+            }
         }
     }
 }
@@ -82,15 +100,15 @@ fn odd_form(column: &[u32]) -> Option<usize> {
 /// Tells `found` the index of each odd value in a column, and how many rows there are for each that has that value.
 fn odd_values(column: &[u32], counts: &mut FxHashMap<u32, usize>, mut found: impl FnMut(usize, usize)) {
     let rows = column.len();
+    if column.iter().fold(true, |same, &value| same & (value == column[0])) {
+        return;
+    }
     counts.clear();
     for run in column.chunk_by(u32::eq) {
         *counts.entry(run[0]).or_default() += run.len();
         if counts.len() > FEW + rows / STEADY {
             return odd_form(column).into_iter().for_each(|at| found(at, rows / STEADY + 1));
         }
-    }
-    if counts.len() == 1 {
-        return;
     }
     let usual = counts.values().copied().max().unwrap_or(0);
     let most = if rows - usual <= (rows / STEADY).max(1) {
@@ -112,41 +130,59 @@ fn odd_values(column: &[u32], counts: &mut FxHashMap<u32, usize>, mut found: imp
 }
 
 /// Tells `found` of each few lines that lie among usual ones, and how many of those there are on both sides.
-fn find_strangers(is_usual: &[Option<bool>], mut found: impl FnMut(usize, usize)) {
-    let lines: Vec<_> = is_usual.iter().enumerate().filter_map(|(line, usual)| Some((line, (*usual)?))).collect();
-    let runs: Vec<_> = lines.chunk_by(|one, next| one.1 == next.1).collect();
-    for three in runs.windows(3) {
-        let around = three[0].len() + three[2].len();
-        if !three[1][0].1 && three[1].len() <= MAX_STRANGERS && around >= MANY {
-            three[1].iter().for_each(|&(line, _)| found(line, around / three[1].len()));
+fn find_strangers(lines: &[(u32, bool)], mut found: impl FnMut(usize, usize)) {
+    let mut runs = lines.chunk_by(|one, next| one.1 == next.1).peekable();
+    let mut before = 0;
+    while let Some(run) = runs.next() {
+        let after = runs.peek().map_or(0, |next| next.len());
+        if !run[0].1 && run.len() <= MAX_STRANGERS && before.min(after) > 0 && before + after >= MANY {
+            run.iter().for_each(|line| found(line.0 as usize, (before + after) / run.len()));
         }
+        before = run.len();
     }
 }
 
-fn survey<U: Unit>(lines: &mut Lines<U>, window: Range<usize>, surprises: &mut [u16]) {
-    let (mut templates, mut layouts) = (Table::default(), Table::default());
-    let kinds = &lines.kinds[window.clone()];
-    let rows: Vec<usize> = (0..kinds.len()).filter(|&at| kinds[at].is_plain() || kinds[at].is_evidence()).collect();
-    for &at in &rows {
-        let line = &lines.text[lines.range(window.start + at)];
-        let print = fingerprint(line, &mut templates.values, &mut layouts.values);
-        templates.add_row(print.template);
-        layouts.add_row(print.layout);
-    }
-    let mut raise = |at: usize, surprise: usize| surprises[at] = surprises[at].max(surprise as u16);
-    let repeats = templates.patterns();
-    for (table, patterns) in [(&templates, &repeats), (&layouts, &layouts.patterns())] {
-        patterns.iter().for_each(|group| table.find_odd(group, |row, surprise| raise(rows[row], surprise)));
-        let mut is_usual: Vec<_> = kinds.iter().map(|kind| kind.is_noise().then_some(true)).collect();
-        for (row, &at) in rows.iter().enumerate() {
-            is_usual[at] = Some(table.is_common(row) || templates.is_common(row));
+/// Kept from call to call, since growing its tables costs as much as filling them.
+#[derive(Default)]
+struct Census {
+    templates: Table,
+    layouts: Table,
+    /// By row, its line.
+    lines: Vec<u32>,
+    /// The rows' lines and the noise between them, and whether each is usual.
+    usual: Vec<(u32, bool)>,
+}
+
+thread_local! {
+    static CENSUS: Cell<Census> = Cell::default();
+}
+
+impl Census {
+    fn survey<U: Unit>(&mut self, text: &mut Lines<U>, window: Range<usize>, surprises: &mut [u16]) {
+        let Self { templates, layouts, lines, usual } = self;
+        templates.clear();
+        layouts.clear();
+        lines.clear();
+        let is_row = |kind: Kind| kind.is_plain() || kind.is_evidence();
+        for line in window.clone().filter(|&line| is_row(text.kinds[line])) {
+            let print = fingerprint(&text.text[text.range(line)], &mut templates.values, &mut layouts.values);
+            templates.add_row(print.template);
+            layouts.add_row(print.layout);
+            lines.push(line as u32);
         }
-        find_strangers(&is_usual, &mut raise);
-    }
-    let kinds = &mut lines.kinds[window];
-    for at in repeats.iter().flat_map(|group| &group[1..group.len() - 1]).map(|&row| rows[row]) {
-        if kinds[at].is_plain() && surprises[at] == 0 {
-            kinds[at] = Kind::Repeat;
+        let mut raise = |line: usize, surprise: usize| surprises[line] = surprises[line].max(surprise as u16);
+        for table in [&*templates, &*layouts] {
+            table.find_odd(|row, surprise| raise(lines[row] as usize, surprise));
+            let mut rows = (0..lines.len()).map(|row| table.is_common(row) | templates.is_common(row));
+            let compared = window.clone().filter(|&line| is_row(text.kinds[line]) || text.kinds[line].is_noise());
+            usual.clear();
+            usual.extend(compared.map(|line| (line as u32, text.kinds[line].is_noise() || rows.next() == Some(true))));
+            find_strangers(usual, &mut raise);
+        }
+        for (row, line) in lines.iter().map(|&line| line as usize).enumerate() {
+            if templates.is_inner(row) && text.kinds[line].is_plain() && surprises[line] == 0 {
+                text.kinds[line] = Kind::Repeat;
+            }
         }
     }
 }
@@ -154,9 +190,12 @@ fn survey<U: Unit>(lines: &mut Lines<U>, window: Range<usize>, surprises: &mut [
 /// Marks as repeats the lines of a common template, but for its first, its last and the odd ones. Returns how odd
 /// each line is.
 pub fn census<U: Unit>(lines: &mut Lines<U>) -> Vec<u16> {
-    let mut surprises = vec![0; lines.count()];
-    for (index, part) in surprises.chunks_mut(WINDOW_LINES).enumerate() {
-        survey(lines, index * WINDOW_LINES..index * WINDOW_LINES + part.len(), part);
+    let (mut census, mut surprises) = (CENSUS.take(), vec![0; lines.count()]);
+    for from in (0..lines.count()).step_by(WINDOW_LINES) {
+        census.survey(lines, from..lines.count().min(from + WINDOW_LINES), &mut surprises);
+    }
+    if census.layouts.values.capacity().max(census.templates.values.capacity()) <= MAX_KEPT_VALUES {
+        CENSUS.set(census);
     }
     surprises
 }
@@ -179,6 +218,6 @@ mod tests {
 
     #[test]
     fn a_counter_and_a_clock_have_no_odd_value() {
-        assert_eq!([odd(|row| row), odd(|row| (row + 190) / 200)], [[], []]);
+        assert!(odd(|row| row).is_empty() && odd(|row| (row + 190) / 200).is_empty());
     }
 }

@@ -61,6 +61,10 @@ pub fn strip_ansi<U: Unit>(text: &mut [U]) -> usize {
             let at = block + escapes.trailing_zeros() as usize;
             escapes &= escapes - 1;
             let Some(length) = sequence_length(&text[at..]).filter(|_| at >= read) else { continue };
+            // Half a character before it would otherwise join with one after it, into one that was never printed.
+            if at > read && matches!(text[at - 1].into(), 0xd800..0xdc00) {
+                text[at - 1] = U::REPLACEMENT;
+            }
             match text[read..].first_chunk::<SHORT>() {
                 Some(&short) if at - read <= SHORT && read - write >= SHORT => {
                     text[write..write + SHORT].copy_from_slice(&short)

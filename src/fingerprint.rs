@@ -35,6 +35,12 @@ fn mix(hash: u32, value: u32) -> u32 {
     (hash.rotate_left(5) ^ value).wrapping_mul(0x9e37_79b1)
 }
 
+/// Within a word, where each step waits on the one before: the product does not.
+#[inline(always)]
+fn add(word: u32, unit: u32) -> u32 {
+    word.rotate_left(7).wrapping_add(unit.wrapping_mul(0x85eb_ca6b))
+}
+
 #[inline(always)]
 fn value(hash: u32, digits: u32) -> u32 {
     hash & !DIGITS | digits.min(DIGITS)
@@ -51,19 +57,24 @@ pub struct Fingerprint {
 /// Adds a hash of each word that holds a digit to `numbers`, and one of each field to `fields`.
 pub fn fingerprint<U: Unit>(line: &[U], numbers: &mut Vec<u32>, fields: &mut Vec<u32>) -> Fingerprint {
     let (mut template, mut separators, before) = (SEED, 0, fields.len());
-    let (mut word, mut digits, mut field, mut field_digits) = (0, 0, 0, 0);
-    for unit in line.iter().copied().chain([U::from(b' ')]) {
-        let (class, unit) = (CLASSES[usize::from(unit.narrow())], u32::from(unit.into()));
+    let (mut field, mut field_digits) = (0, 0);
+    let mut at = 0;
+    while at <= line.len() {
+        let class_at = |at: usize| {
+            line.get(at).map_or((SPACE, 0), |&unit| (CLASSES[usize::from(unit.narrow())], u32::from(unit.into())))
+        };
+        let (mut class, mut unit) = class_at(at);
         if class & WORD != 0 {
-            (word, digits) = (mix(word, unit), digits + (class & DIGIT));
-            continue;
-        }
-        if word != 0 {
+            let (mut word, mut digits) = (0, 0);
+            while class & WORD != 0 {
+                (word, digits, at) = (add(word, unit), digits + (class & DIGIT), at + 1);
+                (class, unit) = class_at(at);
+            }
             if digits > 0 {
-                numbers.push(value(word, digits));
+                numbers.push(value(mix(SEED, word), digits));
             }
             template = mix(template, if digits > 0 { 0 } else { word });
-            (field, field_digits, word, digits) = (mix(field, word), field_digits + digits, 0, 0);
+            (field, field_digits) = (mix(field, word), field_digits + digits);
         }
         if class != SPACE {
             template = mix(template, unit);
@@ -75,6 +86,7 @@ pub fn fingerprint<U: Unit>(line: &[U], numbers: &mut Vec<u32>, fields: &mut Vec
             (field, field_digits) = (0, 0);
         }
         separators |= class;
+        at += 1;
     }
     Fingerprint { template, layout: mix(mix(SEED, separators), (fields.len() - before) as u32) }
 }

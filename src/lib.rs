@@ -26,6 +26,7 @@ pub mod unit;
 pub mod bindings {
     use crate::boundary::{read, read_narrowed, rewrite};
     use crate::{clean, digest, json, lines, lock, rules::RuleSet, search, segment};
+    use crate::{segment::Scan, unit::Unit};
     use napi::bindgen_prelude::{External, Int32Array, Uint8Array, Uint32Array};
     use napi::{Env, Error, JsExternal, JsString, Result};
     use napi_derive::napi;
@@ -89,7 +90,8 @@ pub mod bindings {
         read_narrowed(env, text, wide, lines::starts).map(Into::into)
     }
 
-    /// The lines' starts, their kinds, and the segments' records.
+    /// The lines' starts, their kinds and the segments' records. With `cleans` those are of the cleaned text, which is
+    /// never made a string; the starts in `text`, and the units of redrawn states, follow.
     #[napi(catch_unwind)]
     pub fn scan(
         env: &Env,
@@ -98,16 +100,26 @@ pub mod bindings {
         rules: JsExternal,
         open: Vec<u32>,
         compares: bool,
-    ) -> Result<(Uint32Array, Uint8Array, Int32Array)> {
+        cleans: bool,
+    ) -> Result<(Uint32Array, Uint8Array, Int32Array, Option<Uint32Array>, u32)> {
+        fn work<U: Unit>(
+            text: &mut [U],
+            cleans: bool,
+            scan: impl FnOnce(&[U]) -> Scan,
+        ) -> (Scan, Option<Vec<u32>>, usize) {
+            let raw_starts = cleans.then(|| lines::starts(text));
+            let (length, redrawn) = if cleans { clean::clean(text) } else { (text.len(), 0) };
+            (scan(&text[..length]), raw_starts, redrawn)
+        }
         let rules = rules.get_value()?;
         let open = open.into_iter().map(|file| file as usize).collect();
-        let segment::Scan { starts, kinds, segments } = match wide {
-            true => read::<u16, _>(env, text, |units| segment::scan(units, rules, open, compares))?,
-            false => read::<u8, _>(env, text, |units| segment::scan(units, rules, open, compares))?,
+        let (Scan { starts, kinds, segments }, raw_starts, redrawn) = match wide {
+            true => read::<u16, _>(env, text, |raw| work(raw, cleans, |it| segment::scan(it, rules, open, compares)))?,
+            false => read::<u8, _>(env, text, |raw| work(raw, cleans, |it| segment::scan(it, rules, open, compares)))?,
         };
         let kinds: Vec<u8> = kinds.into_iter().map(|kind| kind as u8).collect();
-        let records: Vec<i32> = segments.iter().flat_map(segment::Segment::record).collect();
-        Ok((starts.into(), kinds.into(), records.into()))
+        let records = segments.iter().map(segment::Segment::record).collect::<Vec<_>>().into_flattened();
+        Ok((starts.into(), kinds.into(), records.into(), raw_starts.map(Into::into), redrawn as u32))
     }
 
     #[napi(catch_unwind)]

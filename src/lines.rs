@@ -23,7 +23,20 @@ pub struct Lines<'a, U> {
 
 /// Each line's start, and then the text's end.
 pub fn starts<U: Unit>(text: &[U]) -> Vec<u32> {
-    lines(text).map(|(start, _)| start as u32).chain([text.len() as u32]).collect()
+    let mut starts = Vec::with_capacity(text.len() / 40 + 2);
+    starts.push(0);
+    // Finding a block's line feeds at once spares a search, and a wrong guess of its end, for each line.
+    for block in (0..text.len()).step_by(64) {
+        let mut feeds = U::mask(&text[block..], b'\n');
+        while feeds != 0 {
+            starts.push(block as u32 + feeds.trailing_zeros() + 1);
+            feeds &= feeds - 1;
+        }
+    }
+    if starts.last() != Some(&(text.len() as u32)) {
+        starts.push(text.len() as u32);
+    }
+    starts
 }
 
 /// Whether any line matches a rule that hints at noise.

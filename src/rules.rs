@@ -1,7 +1,8 @@
 //! Says which rule a line falls under. A tool's rules apply from a line that opens them to one that closes them.
 
+use crate::alphabet::Alphabet;
 use crate::kind::Kind;
-use crate::matcher::Matcher;
+use crate::matcher::{Found, Matcher};
 use crate::unit::Unit;
 use serde::Deserialize;
 use std::ops::Range;
@@ -11,6 +12,8 @@ const MAX_TOOL_LINE: usize = 2000;
 const MAX_PREFIXES: usize = 3;
 /// The file of the general rules, which is always open.
 const GENERAL: usize = 0;
+/// A larger copy of a text is freed after use.
+const MAX_KEPT_BYTES: usize = 4 << 20;
 
 /// js/engine/kinds.js describes the fields.
 #[derive(Deserialize)]
@@ -27,121 +30,135 @@ pub struct Rule {
     hints_noise: bool,
 }
 
-struct File {
-    contiguous: bool,
-    first_floating: Option<usize>,
+/// Some rules that share an alphabet, compiled when a line first meets them.
+struct Group {
+    members: Vec<usize>,
+    spelling: usize,
+    matcher: Option<Matcher>,
+}
+
+impl Group {
+    #[cold]
+    fn compile(&mut self, rules: &[Rule]) -> Result<&mut Matcher, String> {
+        Ok(self.matcher.insert(Matcher::new(self.members.iter().map(|&rule| &*rules[rule].pattern))?))
+    }
+
+    #[inline]
+    fn first(&mut self, rules: &[Rule], spellings: &[Spelling], line: &Range<usize>) -> Option<Found> {
+        let line = &spellings[self.spelling].text[line.clone()];
+        let matcher = match &mut self.matcher {
+            Some(matcher) => matcher,
+            None => self.compile(rules).expect("rule files are checked when loaded"),
+        };
+        matcher.first(line).map(|(found, end)| (self.members[found], end))
+    }
+}
+
+/// The text being read, in one alphabet. Our files share one, and each of the user's has its own, since an alphabet
+/// holds only so many characters.
+struct Spelling {
+    alphabet: Alphabet,
+    text: Vec<u8>,
 }
 
 pub struct RuleSet {
     pub rules: Vec<Rule>,
-    files: Vec<File>,
-    first_floating_opener: Option<usize>,
-    /// One for all of our files and one for each of the user's, since a matcher names only so many characters.
-    matchers: Vec<Matcher>,
+    spellings: Vec<Spelling>,
+    files: Vec<Group>,
+    /// What a line meets when no open file takes it: the rules that open a file, then the general ones.
+    unclaimed: Vec<Group>,
+    screens: Vec<Group>,
 }
 
 impl RuleSet {
     pub fn parse(json: &str) -> Result<Self, String> {
         // Not `from_str`: the reader of slices is inlined into `is_json` only while nothing else uses it.
-        let rules: Vec<Rule> = serde_json::from_reader(json.as_bytes()).map_err(|error| error.to_string())?;
-        let first_floating = |wanted: &dyn Fn(&Rule) -> bool| {
-            rules.iter().position(|rule| wanted(rule) && !rule.pattern.starts_with('^'))
+        let mut rules: Vec<Rule> = serde_json::from_reader(json.as_bytes()).map_err(|error| error.to_string())?;
+        let mut theirs: Vec<usize> = rules.iter().filter(|rule| rule.by_user).map(|rule| rule.file).collect();
+        theirs.dedup();
+        let spelling_of = |file: usize| theirs.iter().position(|&one| one == file).unwrap_or(theirs.len());
+        let mut spellings: Vec<_> =
+            (0..=theirs.len()).map(|_| Spelling { alphabet: Alphabet::new(), text: vec![] }).collect();
+        for rule in &mut rules {
+            rule.pattern = spellings[spelling_of(rule.file)].alphabet.translate(&rule.pattern)?;
+        }
+        let those = |belongs: &dyn Fn(&Rule) -> bool| (0..rules.len()).filter(|&at| belongs(&rules[at])).collect();
+        let group = |members: Vec<usize>, spelling| Group { members, spelling, matcher: None };
+        let by_spelling = |all: Vec<usize>| {
+            let within = |spelling| all.iter().copied().filter(|&at| spelling_of(rules[at].file) == spelling).collect();
+            (0..=theirs.len()).map(|one| group(within(one), one)).filter(|one| !one.members.is_empty()).collect()
         };
-        let files = (0..=rules.last().map_or(0, |rule| rule.file))
-            .map(|file| File {
-                contiguous: rules.iter().any(|rule| rule.file == file && rule.contiguous),
-                first_floating: first_floating(&|rule| rule.file == file),
-            })
-            .collect();
-        let owner = |rule: &Rule| rule.by_user.then_some(rule.file);
-        let owners: std::collections::BTreeSet<_> = rules.iter().map(owner).collect();
-        let matchers = owners.into_iter().map(|one| {
-            let theirs = rules.iter().enumerate().filter(|(_, rule)| owner(rule) == one);
-            Matcher::new(theirs.map(|(index, rule)| (index, &*rule.pattern)))
-        });
-        let matchers = matchers.collect::<Result<_, _>>()?;
-        Ok(Self { first_floating_opener: first_floating(&|rule| rule.opens), files, matchers, rules })
+        let last_file = rules.last().map_or(0, |rule| rule.file);
+        let files = (0..=last_file).map(|file| group(those(&|rule| rule.file == file), spelling_of(file))).collect();
+        let unclaimed = by_spelling([those(&|rule| rule.opens), those(&|rule| rule.file == GENERAL)].concat());
+        let screens = by_spelling(those(&|rule| rule.hints_noise));
+        Ok(Self { rules, spellings, files, unclaimed, screens })
     }
 
+    /// Compiles everything now, so that a bad pattern is refused before any output meets it.
     pub fn check(&mut self) -> Result<(), String> {
-        self.matchers.iter_mut().try_for_each(Matcher::check)
+        let mut groups = self.files.iter_mut().chain(&mut self.unclaimed).chain(&mut self.screens);
+        groups.try_for_each(|group| group.compile(&self.rules).map(drop))
     }
 
     /// Calls `work`, during which lines are ranges of `text`.
     pub fn with_text<U: Unit, T>(&mut self, text: &[U], work: impl FnOnce(&mut Self) -> T) -> T {
-        self.matchers.iter_mut().for_each(|matcher| matcher.set_text(text));
+        self.spellings.iter_mut().for_each(|one| one.alphabet.spell(text, &mut one.text));
         let outcome = work(self);
-        self.matchers.iter_mut().for_each(Matcher::drop_text);
+        self.spellings.iter_mut().filter(|one| one.text.len() > MAX_KEPT_BYTES).for_each(|one| one.text = Vec::new());
         outcome
     }
 
     /// Whether a line matches a rule that hints at noise, which costs far less to ask than its kind.
     pub fn hints_noise(&mut self, line: Range<usize>) -> bool {
-        line.len() <= MAX_TOOL_LINE && {
-            self.matchers.iter_mut().for_each(|matcher| matcher.set_line(line.clone()));
-            self.first(Some(0), |rule| rule.hints_noise).is_some()
-        }
+        let Self { rules, spellings, screens, .. } = self;
+        line.len() <= MAX_TOOL_LINE && screens.iter_mut().any(|group| group.first(rules, spellings, &line).is_some())
     }
 
-    /// The rule of a line that is not blank, and where the line goes on after any prefixes. `open` lists the open
-    /// files, the one to ask first at its end.
+    /// A line's kind and rule, and where it goes on after any prefixes. `open` lists the open files, the one to ask
+    /// first at its end.
     #[inline]
     pub fn read<U: Unit>(&mut self, text: &[U], mut line: Range<usize>, open: &mut Vec<usize>) -> (Kind, usize, usize) {
-        for prefixes in 0.. {
+        for prefixes in 0..=MAX_PREFIXES {
             if text[line.clone()].iter().all(|unit| unit.is_space()) {
                 return (Kind::Blank, usize::MAX, line.start);
             }
-            self.matchers.iter_mut().for_each(|matcher| matcher.set_line(line.clone()));
-            let for_tools = line.len() <= MAX_TOOL_LINE && prefixes < MAX_PREFIXES;
-            let Some(rule) = for_tools.then(|| self.claim(open)).flatten().or_else(|| self.first_in(GENERAL)) else {
-                break;
+            let found = match line.len() <= MAX_TOOL_LINE && prefixes < MAX_PREFIXES {
+                true => self.find(&line, open),
+                false => self.files[GENERAL].first(&self.rules, &self.spellings, &line),
             };
-            if self.rules[rule].kind != Kind::Prefix {
-                return (self.rules[rule].kind, rule, line.start);
-            } else if prefixes == MAX_PREFIXES {
-                break;
+            match found {
+                Some((rule, _)) if self.rules[rule].kind != Kind::Prefix => {
+                    return (self.rules[rule].kind, rule, line.start);
+                }
+                Some((_, end)) if prefixes < MAX_PREFIXES => line.start += end,
+                _ => break,
             }
-            line.start += self.matchers.iter_mut().find_map(|matcher| matcher.end_of_match(rule)).unwrap_or(0);
         }
         (Kind::Text, usize::MAX, line.start)
     }
 
-    /// The first `wanted` rule that matches the line. No floating one comes before `floating`.
-    #[inline(always)]
-    fn first(&mut self, floating: Option<usize>, wanted: impl Fn(&Rule) -> bool) -> Option<usize> {
-        let Self { rules, matchers, .. } = self;
-        let mut best = usize::MAX;
-        for matcher in matchers {
-            best = matcher.first_anchored(|rule| rule < best && wanted(&rules[rule])).unwrap_or(best);
-            if floating.is_some_and(|first| first < best) {
-                best = matcher.first_floating(|rule| rule < best && wanted(&rules[rule])).unwrap_or(best);
-            }
-        }
-        (best != usize::MAX).then_some(best)
-    }
-
-    #[inline(always)]
-    fn first_in(&mut self, file: usize) -> Option<usize> {
-        self.first(self.files[file].first_floating, |rule| rule.file == file)
-    }
-
-    /// The rule of an open file that takes the line, or else of a file that the line opens.
     #[inline]
-    fn claim(&mut self, open: &mut Vec<usize>) -> Option<usize> {
+    fn find(&mut self, line: &Range<usize>, open: &mut Vec<usize>) -> Option<Found> {
+        let Self { rules, spellings, files, unclaimed, .. } = self;
         for position in (0..open.len()).rev() {
-            let found = self.first_in(open[position]);
-            if found.map_or(self.files[open[position]].contiguous, |rule| self.rules[rule].closes) {
+            let file = &mut files[open[position]];
+            let found = file.first(rules, spellings, line);
+            if found.map_or(rules[file.members[0]].contiguous, |(rule, _)| rules[rule].closes) {
                 open.remove(position);
             }
             if found.is_some() {
                 return found;
             }
         }
-        let opener = self.first(self.first_floating_opener, |rule| rule.opens)?;
+        let opener = unclaimed.iter_mut().find_map(|group| group.first(rules, spellings, line))?;
+        if rules[opener.0].file == GENERAL {
+            return Some(opener);
+        }
         // The file's own order decides, as it will for the lines that follow.
-        let found = self.first_in(self.rules[opener].file)?;
-        if !self.rules[found].closes {
-            open.push(self.rules[found].file);
+        let found = files[rules[opener.0].file].first(rules, spellings, line)?;
+        if !rules[found.0].closes {
+            open.push(rules[found.0].file);
         }
         Some(found)
     }

@@ -16,6 +16,8 @@ use std::ops::Range;
 const CROWDED: usize = 10_000;
 const MAX_SEGMENTS: usize = 20_000;
 const RARE_LAYOUT: u32 = 100;
+/// A line that stands out from fewer others is not folded, but is no evidence: irregular text is full of those.
+const NOTABLE: u16 = 30;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Segment {
@@ -102,7 +104,8 @@ pub fn scan<U: Unit>(text: &[U], rules: &mut RuleSet, open: Vec<usize>, compares
         end += 1 + lines.kinds[line + 1..].iter().take_while(belongs).count();
         let plain = Segment { line: line as u32, original: segments.len() as u32, ..Segment::default() };
         let rule = Some(lines.rules[line]).filter(|&rule| rule != NO_RULE && kind != Kind::Repeat);
-        let mut next = Segment { kind, rule, surprise: surprises.get(line).map_or(0, |&one| one.into()), ..plain };
+        let surprise = surprises.get(line).map_or(0, |&one| if one >= NOTABLE { one.into() } else { 0 });
+        let mut next = Segment { kind, rule, surprise, ..plain };
         let has_room = match kind.is_evidence() {
             true => messages.describe(&mut next, &lines, line..end, &segments),
             false => segments.len() < CROWDED,

@@ -1,14 +1,13 @@
 //! A JavaScript string's code units, one or two bytes wide. Offsets into them are JavaScript's offsets.
 
+use wide::u8x16;
+
 pub trait Unit: Copy + Default + PartialEq + From<u8> + Into<u16> {
+    /// U+FFFD, where units are wide enough to need it.
+    const REPLACEMENT: Self;
+
     /// The offset of the first `ascii` in `text`.
     fn find(text: &[Self], ascii: u8) -> Option<usize>;
-
-    /// The units themselves, where they are bytes.
-    #[inline(always)]
-    fn as_bytes(_: &[Self]) -> Option<&[u8]> {
-        None
-    }
 
     /// Replaces `bytes` with the units, narrowed.
     #[inline]
@@ -20,15 +19,12 @@ pub trait Unit: Copy + Default + PartialEq + From<u8> + Into<u16> {
     /// A bit for each of up to 64 units that is `ascii`.
     #[inline(always)]
     fn mask(block: &[Self], ascii: u8) -> u64 {
-        let is = |unit: &Self| u8::from(*unit == Self::from(ascii));
-        let mut marks = [0; 64];
-        match block.first_chunk::<64>() {
-            Some(whole) => marks.iter_mut().zip(whole).for_each(|(mark, unit)| *mark = is(unit)),
-            None => marks.iter_mut().zip(block).for_each(|(mark, unit)| *mark = is(unit)),
-        }
-        // The product gathers the low bits of eight bytes into its top byte.
-        let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-        marks.as_chunks().0.iter().rev().fold(0, |mask, eight| mask << 8 | gather(eight))
+        let Some(whole) = block.first_chunk::<64>() else {
+            return block.iter().rev().fold(0, |mask, &unit| mask << 1 | u64::from(unit == Self::from(ascii)));
+        };
+        let of =
+            |units: &[Self; 16]| u8x16::new(units.map(Self::narrow)).cmp_eq(u8x16::splat(ascii)).move_mask() as u16;
+        whole.as_chunks().0.iter().rev().fold(0, |mask, units| mask << 16 | u64::from(of(units)))
     }
 
     /// The offset of the first unit for which `is_pair` holds with the next. Without branches, it compiles to vectors.
@@ -56,10 +52,7 @@ pub trait Unit: Copy + Default + PartialEq + From<u8> + Into<u16> {
 }
 
 impl Unit for u8 {
-    #[inline(always)]
-    fn as_bytes(units: &[u8]) -> Option<&[u8]> {
-        Some(units)
-    }
+    const REPLACEMENT: u8 = b'?';
 
     #[inline]
     fn find(text: &[u8], ascii: u8) -> Option<usize> {
@@ -68,6 +61,8 @@ impl Unit for u8 {
 }
 
 impl Unit for u16 {
+    const REPLACEMENT: u16 = 0xfffd;
+
     #[inline]
     fn find(text: &[u16], ascii: u8) -> Option<usize> {
         let wanted = u16::from(ascii);

@@ -88,26 +88,28 @@ test('isJson accepts deep nesting, huge numbers and lone surrogates', () => {
 
 test('segments agree on mixtures of real and damaged lines', () =>
   check(outputs, (text) => {
-    same((engine) => engine.scan(text, rules, [], true))
+    same((engine) => engine.scan(text, rules, { compares: true }))
+    same((engine) => engine.scan(text, rules, { cleans: true }))
     same((engine) => engine.mayHoldNoise(text, rules))
   }))
 
 test('segments agree on every captured output, with LF and with CRLF', () => {
   for (const { text } of allCases()) {
-    for (const form of [text, text.replaceAll('\n', '\r\n')]) same((engine) => engine.scan(form, rules, [], true))
+    for (const form of [text, text.replaceAll('\n', '\r\n')])
+      same((engine) => engine.scan(form, rules, { compares: true }))
   }
 })
 
 test('segments agree on tables and logs with odd values', () =>
-  check(tables, ({ text }) => same((engine) => engine.scan(text, rules, [], true))))
+  check(tables, ({ text }) => same((engine) => engine.scan(text, rules, { compares: true }))))
 
 test('segments agree where there is no room for more', () => {
-  same((engine) => engine.scan('a\nerror 1\nb 2\n'.repeat(5000), rules, [], true))
+  same((engine) => engine.scan('a\nerror 1\nb 2\n'.repeat(5000), rules, { compares: true }))
   const text = Array.from(
     { length: 160_000 },
     (_, at) => [`error: ${word(at)}x`, `  ${word(at)}`, `warning: a ${word(at)}x`, `${word(at)}: y`][at % 4],
   ).join('\n')
-  same((engine) => engine.scan(text, rules, [], true))
+  same((engine) => engine.scan(text, rules, { compares: true }))
 })
 
 const PATTERN_PIECES = [
@@ -160,7 +162,7 @@ test('a portable pattern means the same in a rule and in a search', () =>
   check(fc.tuple(joined(PATTERN_PIECES, 6), joined(TEXT_PIECES, 30)), ([pattern, text]) => {
     if (pattern === '' || portabilityFault(pattern)) return
     const one = [loneRule(`(${pattern})`)]
-    same((engine) => engine.scan(text, one, [], true))
+    same((engine) => engine.scan(text, one, { compares: true }))
     for (const form of [text, text.replaceAll('\r', '').repeat(3)]) same((engine) => engine.mayHoldNoise(form, one))
     same((engine) => engine.search(Buffer.from(text), new RegExp(pattern, 'u'), 3))
   }))
@@ -186,6 +188,6 @@ test('a catastrophic pattern ends, with an answer or a plain refusal', () => {
 })
 
 test('a panic in the addon becomes an error that JavaScript can catch', () => {
-  assert.throws(() => native.scan('text', rules, [rules.length], true), /index out of bounds/)
-  same((engine) => engine.scan('error: still working', rules, [], true))
+  assert.throws(() => native.scan('text', rules, { open: [rules.length] }), /index out of bounds/)
+  same((engine) => engine.scan('error: still working', rules, { compares: true }))
 })

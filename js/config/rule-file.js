@@ -99,7 +99,7 @@ export function exampleFault(file) {
   checkRules(rules)
   for (const [index, { match, examples }] of file.rules.entries()) {
     for (const example of examples) {
-      const taker = scan(example, rules, [], false, true)?.segments[0].rule
+      const taker = scan(example, rules, { guarded: true })?.segments[0].rule
       if (taker === index) continue
       const why = taker === undefined ? 'takes too long' : taker < 0 ? 'does not match' : `goes to rule ${taker + 1}`
       return `rule ${index + 1}: /${match}/: the example ${JSON.stringify(example)} ${why}`

@@ -49,8 +49,7 @@ export const outline = (text) => run(text.length, (it) => it.outline(text))
 export const lineStarts = (text) => run(text.length, (it) => it.lineStarts(text))
 
 /** @type {typeof fallback.scan} */
-export const scan = (text, rules, open, compares, guarded) =>
-  run(Infinity, (it) => it.scan(text, rules, open, compares, guarded))
+export const scan = (text, rules, scanning) => run(Infinity, (it) => it.scan(text, rules, scanning))
 
 /** @type {typeof fallback.mayHoldNoise} */
 export const mayHoldNoise = (text, rules, guarded) => run(Infinity, (it) => it.mayHoldNoise(text, rules, guarded))

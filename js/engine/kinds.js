@@ -71,7 +71,7 @@ export const GENERAL = 0
  * @property {number} rule its first line's, or -1
  * @property {number} line its first
  * @property {number} end the line after its last
- * @property {number} surprise 0 for an ordinary line; for an odd one, how many lines it stands out from
+ * @property {number} surprise for a line that stands out from 30 or more, from how many; otherwise 0
  * @property {number} original the index of the first segment that says the same; only evidence has copies
  * @property {number} template of evidence: a hash of its message, numbers aside
  * @property {number} rank of evidence: how many different messages of its layout came before
@@ -82,6 +82,16 @@ export const GENERAL = 0
 /**
  * @typedef {object} Scan
  * @property {Uint32Array} starts each line's offset, and then the text's length
+ * @property {Uint32Array} [rawStarts] where the text was cleaned first: the same offsets before that
+ * @property {number} redrawnChars what that cleaning removed, escape sequences aside
  * @property {Uint8Array} kinds each line's
  * @property {Segment[]} segments at most about 20,000: past that, lines of any kind join a segment of text
+ */
+
+/**
+ * @typedef {object} Scanning
+ * @property {number[]} [open] the rule files that apply from the start
+ * @property {boolean} [compares] looks for repeats and odd lines
+ * @property {boolean} [cleans] reads the text as `clean` would leave it
+ * @property {boolean} [guarded] some rules are a user's
  */

@@ -36,8 +36,9 @@ export function nativeEngine(addon) {
     mayHoldNoise: (text, rules) => addon.mayHoldNoise(text, WIDE.test(text), parse(rules)),
     checkRules: (rules) => void addon.parseRules(JSON.stringify(rules), true),
 
-    scan(text, rules, open, compares) {
-      const [starts, kinds, records] = addon.scan(text, WIDE.test(text), parse(rules), open, compares)
+    scan(text, rules, { open = [], compares = false, cleans = false }) {
+      const scanned = addon.scan(text, WIDE.test(text), parse(rules), open, compares, cleans)
+      const [starts, kinds, records, rawStarts, redrawnChars] = scanned
       /** @type {Segment[]} */
       const segments = []
       for (let at = 0; at < records.length; at += FIELDS) {
@@ -54,7 +55,7 @@ export function nativeEngine(addon) {
           placeEnd: records[at + 8],
         })
       }
-      return { starts, kinds, segments }
+      return { starts, rawStarts: rawStarts ?? undefined, redrawnChars, kinds, segments }
     },
 
     search(buffer, { source, ignoreCase }, limit) {

@@ -81,6 +81,16 @@ function streamOf(label, rest) {
   return { label, text: rest.slice(0, start), notice: rest.slice(start) }
 }
 
+/** Searches for the label's last characters, which is several times quicker than for all of it. @param {string} body */
+function stderrStart(body) {
+  const ending = ']\n'
+  for (let at = body.indexOf(ending); at >= 0; at = body.indexOf(ending, at + 1)) {
+    const start = at + ending.length - STDERR_LABEL.length
+    if (start >= 0 && body.startsWith(STDERR_LABEL, start) && (start === 0 || body[start - 1] === '\n')) return start
+  }
+  return body.length
+}
+
 /**
  * @param {string} text a result as the host words it
  * @returns {Output}
@@ -88,7 +98,7 @@ function streamOf(label, rest) {
 export function readOutput(text) {
   const { body, status, failed } = splitStatus(text)
   const opening = OPENING.exec(body.slice(0, MAX_LINE_CHARS))?.[0] ?? ''
-  const stderrAt = body.startsWith(STDERR_LABEL) ? 0 : body.indexOf(`\n${STDERR_LABEL}`) + 1 || body.length
+  const stderrAt = stderrStart(body)
   const stdout = streamOf(opening, body.slice(opening.length, stderrAt))
   const stderr = streamOf(stderrAt < body.length ? STDERR_LABEL : '', body.slice(stderrAt + STDERR_LABEL.length))
   return { text, stdout, stderr, status, failed }

@@ -6,7 +6,7 @@ import { intentOf } from './command/intent.js'
 import { fit, sizeOf, unitsOf } from './cut/index.js'
 import { findJson } from './json.js'
 import { limitsFor, thresholdFor } from './limits.js'
-import { fold, judge } from './parts.js'
+import { bodyOf, fold, judge, spellsColours, wholeChars } from './parts.js'
 import { piecesOf } from './pieces.js'
 import { mayHoldNoise } from './rules.js'
 import { MIN_SAVING, SHORT_CHARS } from './tuning.js'
@@ -109,8 +109,10 @@ function jobOf({ status, failed }, request) {
 export function cleanOnly(output, request) {
   const job = jobOf(output, request)
   const pieces = piecesOf(output, job)
-  const texts = output.text.includes('^[[') ? judge(pieces, job, false).parts : pieces
-  return (texts.map(({ label, text, notice }) => label + text + notice).join('') + job.status).toWellFormed()
+  const bodies = spellsColours(output.text, job)
+    ? judge(pieces, job, () => false).parts.map(({ body }) => body)
+    : pieces.map(bodyOf)
+  return (pieces.map(({ label, notice }, at) => label + bodies[at].text + notice).join('') + job.status).toWellFormed()
 }
 
 /**
@@ -120,15 +122,17 @@ export function cleanOnly(output, request) {
 function markOver(parts, { limits, settings, failed }, frame, cap, mustSummarise) {
   const summarises = settings.structuredOutput.mode === 'summary' && !failed
   /** @param {Part} part */
-  const limitOf = ({ isJson, treatment, text }) => {
+  const limitOf = ({ piece: { isJson, text }, treatment }) => {
     if (!isJson) return limits.wholeUpTo[treatment]
     return mustSummarise || summarises ? Math.min(limits.cutTo.data, mustSummarise ? text.length : Infinity) : Infinity
   }
   const total = Math.min(cap, Math.max(...parts.map(limitOf)))
-  const isTooLong = parts.reduce((sum, { whole }) => sum + whole.length, frame) > total
+  const isTooLong = parts.reduce((sum, one) => sum + wholeChars(one), frame) > total
   for (const part of parts) {
-    const alike = parts.filter(({ treatment, isJson }) => treatment === part.treatment && isJson === part.isJson)
-    const size = alike.reduce((sum, { whole }) => sum + whole.length, part.isJson ? Number(mustSummarise) : frame)
+    const alike = parts.filter(
+      ({ treatment, piece }) => treatment === part.treatment && piece.isJson === part.piece.isJson,
+    )
+    const size = alike.reduce((sum, one) => sum + wholeChars(one), part.piece.isJson ? Number(mustSummarise) : frame)
     part.isOver = size > Math.min(cap, limitOf(part)) || (isTooLong && part.treatment === 'run')
   }
   return isTooLong || parts.some(({ isOver }) => isOver) ? total : Infinity
@@ -143,24 +147,27 @@ function markOver(parts, { limits, settings, failed }, frame, cap, mustSummarise
  */
 function planWithin(pieces, job, cap, mustSummarise) {
   const frame = pieces.reduce((sum, { label, notice }) => sum + label.length + notice.length, job.status.length)
-  const chars = pieces.reduce((sum, { text }) => sum + text.length, frame)
-  const { parts, tested } = judge(pieces, job, chars > Math.min(cap, job.limits.wholeUpTo.run))
+  const rawChars = pieces.reduce((sum, { text }) => sum + text.length, frame)
+  const { parts, tested } = judge(pieces, job, (treatment) => rawChars > Math.min(cap, job.limits.wholeUpTo[treatment]))
+  const chars = parts.reduce((sum, { body }) => sum + body.length, frame)
   const total = markOver(parts, job, frame, cap, mustSummarise)
   for (const part of parts) fold(part, job, tested)
 
   if (total === Infinity && !parts.some(({ isOver }) => isOver)) {
     const folded = write(parts, job, { units: [], wasCut: false })
-    const redrawnChars = pieces.reduce((sum, piece) => sum + piece.redrawnChars, 0)
-    const unfolded = parts.reduce((sum, { whole }) => sum + whole.length, frame)
+    const redrawnChars = parts.reduce((sum, { body }) => sum + body.redrawnChars, 0)
+    const unfolded = parts.reduce((sum, one) => sum + wholeChars(one), frame)
     const pays =
       unfolded + redrawnChars - folded.text.length >= MIN_SAVING &&
       folded.text.length <= Math.max(unfolded, job.limits.cutTo.run)
     return { outcome: pays || folded.omittedChars === 0 ? folded : write(parts, job), limit: Infinity }
   }
-  const overhead = frame + job.reserve + banner(chars, chars, job.saved()).length + '\n'.length
+  const overhead = frame + job.reserve + banner(rawChars, chars, job.saved()).length + '\n'.length
   const units = unitsOf(parts, job, total, overhead)
-  const cut = units.filter((unit) => (unit.parts[0].isJson ? sizeOf(unit.parts, 0) > unit.budget : fit(unit, job)))
-  const outcome = write(parts, job, { units, wasCut: cut.some((unit) => !unit.parts[0].isJson) })
+  const cut = units.filter((unit) =>
+    unit.parts[0].piece.isJson ? sizeOf(unit.parts, 0) > unit.budget : fit(unit, job),
+  )
+  const outcome = write(parts, job, { units, wasCut: cut.some((unit) => !unit.parts[0].piece.isJson) })
   const limit = units.reduce((sum, { budget }) => sum + budget, overhead)
   return {
     outcome: outcome.text.length < chars ? outcome : write(parts, job),

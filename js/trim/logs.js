@@ -19,11 +19,14 @@ const LOG_LINE = new RegExp(
   'gm',
 )
 
-/** @param {string} sample */
-const isMostlyLog = (sample) => (sample.match(LOG_LINE)?.length ?? 0) * 2 > sample.split('\n').length - 1
+/** Every form above holds one of these, and they are far quicker to rule out. */
+const MAY_BE_LOG = /\d:\d\d:\d|INFO|info\]|"(?:level|severity|lvl)"/
 
-/** A service often starts with a banner, so the middle counts too. @param {string} text */
-export function isLog(text) {
-  const middle = text.length > SAMPLE_CHARS ? text.indexOf('\n', text.length / 2) + 1 : 0
-  return [...new Set([0, middle])].some((at) => isMostlyLog(text.slice(at, at + SAMPLE_CHARS)))
-}
+/** @param {string} sample */
+const isMostlyLog = (sample) =>
+  MAY_BE_LOG.test(sample) && (sample.match(LOG_LINE)?.length ?? 0) * 2 > sample.split('\n').length - 1
+
+/** A service often starts with a banner, so the middle counts too. @param {import('./sheet.js').Sheet} sheet */
+export const isLog = (sheet) =>
+  isMostlyLog(sheet.sample(0, SAMPLE_CHARS)) ||
+  (sheet.length > SAMPLE_CHARS && isMostlyLog(sheet.sample(sheet.length / 2, SAMPLE_CHARS)))

@@ -70,7 +70,7 @@ export function gapsOf(sheet, { linesBefore, countsErrors, room }) {
     if (sheet.chars(from, to) <= MARKER_CHARS) return
     const [first, last] = [linesBefore + from + 1, linesBefore + to]
     const range = first === last ? `line ${first}` : `lines ${first}-${last}`
-    const ending = sheet.text[sheet.starts[to] - 2] === '\r' ? '\r\n' : '\n'
+    const ending = sheet.slice(to - 1).endsWith('\r\n') ? '\r\n' : '\n'
     const [marker, ...forms] = describe(sheet, from, to, countsErrors).map(
       (held) => `[... ${range}: ${held} ...]${ending}`,
     )

@@ -12,9 +12,10 @@ const PADDING = /^[\s:=_⎯-]+|[\s=_⎯━-]+$/g
 const GUTTER = /^\s*\|[ |^~_-]*/
 
 /** On one line, without its place. @type {(sheet: Sheet, segment: Segment, explains?: boolean) => string} */
-export function quoteOf(sheet, { line, end, placeStart, placeEnd }, explains = true) {
+export function quoteOf(sheet, segment, explains = true) {
+  const { line, end, placeStart, placeEnd } = segment
   const isOnFirst = placeEnd > placeStart && placeStart < sheet.starts[line + 1]
-  let words = isOnFirst ? sheet.text.slice(placeEnd, sheet.starts[line + 1]) : sheet.slice(line)
+  let words = isOnFirst ? sheet.splitAtPlace(segment)[1] : sheet.slice(line)
   for (let below = line + 1; explains && below < end && words.length < QUOTE_CHARS; below++)
     if (sheet.kinds[below] === Kind.explanation) words += sheet.slice(below).replace(GUTTER, '/ ')
   words = words
@@ -31,8 +32,11 @@ export const sortOf = (quote) => quote.replace(PARTICULARS, '$1…$1')
  * Undefined where it names no file, itself or by the heading that its tool prints above it.
  * @type {(sheet: Sheet, segment: Segment, heading?: Segment) => { file: string, line: string, column?: string } | undefined}
  */
-export function placeOf(sheet, { placeStart, placeEnd, rule }, heading) {
-  const [, named, line, column] = PLACE.exec(sheet.text.slice(placeStart, placeEnd)) ?? []
+export function placeOf(sheet, segment, heading) {
+  const { rule } = segment
+  const [place, , before] = sheet.splitAtPlace(segment)
+  // Some compilers put a space between the file and its `(line,column)`.
+  const [, named, line, column] = PLACE.exec(place[0] === '(' ? before.trim() + place : place) ?? []
   if (named) return { file: named, line, column }
   const isUnder =
     line && heading && sheet.rules[heading.rule].opens && sheet.rules[heading.rule].file === sheet.rules[rule].file

@@ -4,7 +4,7 @@ import { flatten, loneRule, needsOpening, ruleFilesOf } from '../config/rule-fil
 import * as engine from '../engine/index.js'
 import { GENERAL } from '../engine/kinds.js'
 
-/** @import { Rule, Scan } from '../engine/kinds.js' */
+/** @import { Rule, Scan, Scanning } from '../engine/kinds.js' */
 /** @import { RuleFile } from '../config/rule-file.js' */
 /** @typedef {{ rules: Rule[], hints: { file: number, opens: (command: string) => boolean }[] }} RuleSet */
 
@@ -23,6 +23,9 @@ function readOurs() {
 const OURS = readOurs()
 /** By the user's files. @type {WeakMap<RuleFile[], RuleSet>} */
 const ruleSets = new WeakMap()
+
+/** A line of every kind that our rules know. */
+export const exampleLines = () => OURS.flatMap(({ rules }) => rules.flatMap(({ examples }) => examples))
 
 /** @param {string} wanted */
 const anywhereInLine = (wanted) =>
@@ -66,13 +69,13 @@ export const mayHoldNoise = (text, paths) => engine.mayHoldNoise(text, ruleSetFo
  * @param {string} text
  * @param {string} command
  * @param {readonly string[]} paths the user's rule files, which are left out where they run out of time
- * @param {boolean} compares whether to look for repeats and odd lines
- * @returns {Scan & { rules: Rule[] }}
+ * @param {Pick<Scanning, 'compares' | 'cleans'>} how
+ * @returns {{ scan: Scan, rules: Rule[], compares?: boolean }}
  */
-export function classify(text, command, paths, compares) {
+export function classify(text, command, paths, { compares, cleans }) {
   const { rules, hints } = ruleSetFor(paths)
   const line = command.slice(0, MAX_HINT_CHARS)
   const open = hints.filter((hint) => hint.opens(line)).map(({ file }) => file)
-  const scan = engine.scan(text, rules, open, compares, paths.length > 0)
-  return scan ? { ...scan, rules } : classify(text, command, [], compares)
+  const scan = engine.scan(text, rules, { open, compares, cleans, guarded: paths.length > 0 })
+  return scan ? { scan, rules, compares } : classify(text, command, [], { compares, cleans })
 }

@@ -1,6 +1,6 @@
 // One stream as numbered lines, each shown or hidden. Folds and cuts change only that, so what is shown is always
 // verbatim and in order.
-import { lineStarts } from '../engine/index.js'
+import { clean, lineStarts } from '../engine/index.js'
 import { Kind } from '../engine/kinds.js'
 import { MARKER_CHARS } from './tuning.js'
 
@@ -24,20 +24,55 @@ export class Sheet {
   /** Lines of ours that follow the gap in which a line lies. @type {{ line: number, text: string }[]} */
   indexes = []
 
-  /** @param {string} text @param {Scan & { rules: Rule[] }} [scan] absent where no line's kind matters */
-  constructor(text, scan) {
-    this.text = text
-    this.starts = scan?.starts ?? lineStarts(text)
+  #raw
+  /** Present while the text has not been cleaned as a whole. */
+  #rawStarts
+
+  /**
+   * A scan may be of the text as cleaning would leave it. Then only the lines that are asked for get cleaned, which
+   * for a long log are few.
+   * @param {string} text
+   * @param {{ scan: Scan, rules: Rule[], compares?: boolean }} [read] absent where no line's kind matters
+   */
+  constructor(text, read) {
+    this.#raw = text
+    this.#rawStarts = read?.scan.rawStarts
+    this.starts = read?.scan.starts ?? lineStarts(text)
     this.count = this.starts.length - 1
-    this.kinds = scan?.kinds ?? new Uint8Array(this.count)
-    this.segments = scan?.segments ?? []
-    this.rules = scan?.rules ?? []
+    this.length = this.starts[this.count]
+    this.redrawnChars = read?.scan.redrawnChars ?? 0
+    this.kinds = read?.scan.kinds ?? new Uint8Array(this.count)
+    this.segments = read?.scan.segments ?? []
+    this.rules = read?.rules ?? []
+    /** Whether repeats and odd lines were looked for. */
+    this.isCompared = read?.compares ?? false
     this.states = new Uint8Array(this.count)
+  }
+
+  get text() {
+    if (this.#rawStarts) this.#raw = this.slice(0, this.count)
+    this.#rawStarts = undefined
+    return this.#raw
   }
 
   /** @type {(from: number, to?: number) => string} */
   slice(from, to = from + 1) {
-    return this.text.slice(this.starts[from], this.starts[to])
+    const starts = this.#rawStarts ?? this.starts
+    const raw = this.#raw.slice(starts[from], starts[to])
+    return raw.length === this.chars(from, to) ? raw : clean(raw)[0]
+  }
+
+  /** About so many characters, in whole lines, from the line at an offset. @type {(offset: number, chars: number) => string} */
+  sample(offset, chars) {
+    return this.count === 0 ? '' : this.slice(this.lineAt(offset), this.lineAt(offset + chars) + 1).slice(0, chars)
+  }
+
+  /** A diagnostic's `file:line`, and what follows and what precedes it on its line. @param {Segment} segment */
+  splitAtPlace({ line, placeStart, placeEnd }) {
+    const on = placeStart < this.starts[line + 1] ? line : line + 1
+    const text = this.slice(on)
+    const [start, end] = [placeStart - this.starts[on], placeEnd - this.starts[on]]
+    return [text.slice(start, end), text.slice(end), text.slice(0, start)]
   }
 
   /** @type {(from: number, to: number) => number} */

@@ -56,8 +56,8 @@ export function decideByContent(sheet, { isBuildCommand, ranTests, failed }) {
     else if (isToolLine(sheet, segment) || kind === Kind.progress || (ranTests && (isTestLine(kind) || isTotals(kind))))
       known += sheet.chars(line, end)
   }
-  const enough = isBuildCommand ? 0 : sheet.text.length * KNOWN_SHARE
+  const enough = isBuildCommand ? 0 : sheet.length * KNOWN_SHARE
   if (known + diagnosed > enough) return { treatment: 'run', reason: known > diagnosed ? 'rules' : 'diagnostics' }
   if (failed) return { treatment: 'run', reason: 'failed' }
-  return isLog(sheet.text) ? { treatment: 'run', reason: 'log' } : { treatment: 'data', reason: 'plain' }
+  return isLog(sheet) ? { treatment: 'run', reason: 'log' } : { treatment: 'data', reason: 'plain' }
 }

@@ -59,8 +59,6 @@ export const LONG_LINE = { headShare: 0.6, errorChars: 300 }
 export const FAILED_END = { chars: 3000, otherStreamChars: 1000 }
 /** What data and views spend on errors and odd rows, which break their stretches. */
 export const BETWEEN_ENDS = { dataShare: 0.8, viewShare: 0.1 }
-/** A line that stands out from fewer than this is only a hint: irregular text is full of those. */
-export const STRONG_SURPRISE = 30
 /** In a view that has more errors than this, error words are just words. */
 export const MAX_ERRORS_IN_VIEW = 12
 /** A view is read from the top. */
@@ -72,4 +70,4 @@ export const NAMES_SHARE = 0.5
 /** A message is quoted up to this size in an index. */
 export const QUOTE_CHARS = 300
 /** An index of diagnostics may take this share of what the first failures leave, and failing tests' names this much. */
-export const INDEX = { share: 0.9, namesShare: 0.2 }
+export const INDEX = { share: 0.9, namesShare: 0.3 }

@@ -4,8 +4,10 @@ const SEQUENCE =
   // biome-ignore lint/suspicious/noControlCharactersInRegex: escape sequences are made of them
   /\x1b(?:\[(?:[0-?]*[A-HJ-MPSTXmsu]|[0-?]+[dfhlnr])|\]\d[^\x07\x1b\n\r]*(?:\x07|\x1b\\)|[()][B0]|[78=>])/g
 
+const HALF_BEFORE_SEQUENCE = new RegExp(`[\\ud800-\\udbff](?=${SEQUENCE.source})`, 'g')
+
 /** @param {string} text */
-export const stripAnsi = (text) => text.replace(SEQUENCE, '')
+export const stripAnsi = (text) => text.replace(HALF_BEFORE_SEQUENCE, '\ufffd').replace(SEQUENCE, '')
 
 /** @type {(text: string) => [cleaned: string, redrawnChars: number]} */
 export function clean(text) {

@@ -20,6 +20,7 @@ export function fingerprint(text, start, end, numbers, fields) {
   const before = fields.length
   let template = SEED
   let separators = 0
+  let isInWord = false
   let word = 0
   let digits = 0
   let field = 0
@@ -28,16 +29,18 @@ export function fingerprint(text, start, end, numbers, fields) {
     const unit = at < end ? text.charCodeAt(at) : 32
     const type = unit < 128 ? CLASSES[unit] : 0
     if ((type & WORD) !== 0) {
-      word = mix(word, unit)
+      word = (((word << 7) | (word >>> 25)) + Math.imul(unit, 0x85ebca6b)) | 0
+      isInWord = true
       digits += type & DIGIT
       continue
     }
-    if (word !== 0) {
-      if (digits > 0) numbers.push(value(word, digits))
+    if (isInWord) {
+      if (digits > 0) numbers.push(value(mix(SEED, word), digits))
       template = mix(template, digits > 0 ? 0 : word)
       field = mix(field, word)
       fieldDigits += digits
       word = digits = 0
+      isInWord = false
     }
     if (type !== SPACE) template = mix(template, unit)
     if (type === 0) field = mix(field, unit)

@@ -1,15 +1,17 @@
 import { follows, isError, isEvidence, Kind, leads } from '../kinds.js'
 import { census } from './census.js'
+import { clean } from './clean.js'
 import { fingerprint } from './fingerprint.js'
-import { Lines, NO_RULE } from './lines.js'
+import { Lines, lineStarts, NO_RULE } from './lines.js'
 import { message } from './message.js'
 import { withinTime } from './timeout.js'
 
-/** @import { Rule, Scan, Segment } from '../kinds.js' */
+/** @import { Rule, Scan, Scanning, Segment } from '../kinds.js' */
 
 const CROWDED = 10_000
 const MAX_SEGMENTS = 20_000
 const RARE_LAYOUT = 100
+const NOTABLE = 30
 
 class Messages {
   /** @type {Map<string, number>} */
@@ -49,15 +51,14 @@ function segment(kind, rule, line, end, surprise, index) {
 }
 
 /**
- * @param {string} text
+ * @param {string} raw
  * @param {Rule[]} rules
- * @param {number[]} open the rule files that apply from the start
- * @param {boolean} compares whether to look for repeats and odd lines
- * @param {boolean} [guarded] some rules are a user's
+ * @param {Scanning} scanning
  * @returns {Scan | undefined} undefined if guarded rules ran out of time
  */
-export function scan(text, rules, open, compares, guarded) {
-  if (guarded) return withinTime(text.length, () => scan(text, rules, open, compares))
+export function scan(raw, rules, { open = [], compares, cleans, guarded }) {
+  if (guarded) return withinTime(raw.length, () => scan(raw, rules, { open, compares, cleans }))
+  const [text, redrawnChars] = cleans ? clean(raw) : [raw, 0]
   const lines = new Lines(text, rules, [...open])
   const { starts, kinds } = lines
   const surprises = compares ? census(lines) : undefined
@@ -70,7 +71,8 @@ export function scan(text, rules, open, compares, guarded) {
     const kind = kinds[line]
     while (end < lines.count && (kinds[end] === Kind.blank || (leads(kind) && follows(kinds[end])))) end++
     const rule = lines.rules[line] === NO_RULE || kind === Kind.repeat ? -1 : lines.rules[line]
-    let next = segment(kind, rule, line, end, surprises?.[line] ?? 0, segments.length)
+    const surprise = surprises && surprises[line] >= NOTABLE ? surprises[line] : 0
+    let next = segment(kind, rule, line, end, surprise, segments.length)
     const hasRoom = isEvidence(kind) ? messages.describe(next, lines, segments) : segments.length < CROWDED
     if (!hasRoom) next = segment(Kind.text, -1, line, end, 0, segments.length)
     const last = segments.at(-1)
@@ -79,5 +81,5 @@ export function scan(text, rules, open, compares, guarded) {
     if (joins && (last.rule === next.rule || haveOneSource(rules[last.rule], rules[next.rule]))) last.end = end
     else segments.push(next)
   }
-  return { starts, kinds, segments }
+  return { starts, rawStarts: cleans ? lineStarts(raw) : undefined, redrawnChars, kinds, segments }
 }

@@ -30,6 +30,9 @@ const BLOB = /^[^-][^\s'"]*:[^\s:]/
 /** @param {Role} role @returns {role is View} */
 export const isView = (role) => role !== 'unknown' && role !== 'run' && role !== 'test'
 
+/** @param {Role[]} roles */
+export const isBuild = (roles) => roles.includes('run') || roles.includes('test')
+
 /** @param {string} word */
 const programOf = (word) =>
   /^[a-z]*$/.test(word) ? word : word.replace(/^.*[\\/]|\.(?:exe|cmd)["']?$|["']/gis, '').toLowerCase()

@@ -1,5 +1,5 @@
 // Cuts data or a view to a contiguous head and tail, and the errors and odd rows between them.
-import { BETWEEN_ENDS, MAX_ERRORS_IN_VIEW, STRONG_SURPRISE, VIEW_HEAD_SHARE } from '../tuning.js'
+import { BETWEEN_ENDS, MAX_ERRORS_IN_VIEW, VIEW_HEAD_SHARE } from '../tuning.js'
 import { evidenceOf } from './evidence.js'
 import { DOWN, Picker, UP } from './picker.js'
 
@@ -41,18 +41,18 @@ const inTurns = (...lists) =>
 
 /** @type {(sheet: Sheet, budget: number, limits: Limits) => void} */
 export function cutData(sheet, budget, limits) {
-  const { verdicts, failures, errors, odd, warnings, hints } = evidenceOf([sheet])
-  const between = [...inTurns(verdicts, failures, errors, odd), ...warnings, ...hints.slice(0, MAX_ERRORS_IN_VIEW)]
+  const evidence = evidenceOf([sheet])
+  const first = inTurns(evidence('verdicts'), evidence('failures'), evidence('errors'), evidence('odd'))
+  const between = first.concat(evidence('warnings'), evidence('hints').slice(0, MAX_ERRORS_IN_VIEW))
   cutToEnds(sheet, budget, between, BETWEEN_ENDS.dataShare, limits)
 }
 
 /** @type {(sheet: Sheet, budget: number) => void} */
 export function cutView(sheet, budget) {
-  const { verdicts, failures, errors, odd } = evidenceOf([sheet])
-  const all = inTurns(verdicts, failures, errors)
-  const troubles =
-    all.length <= MAX_ERRORS_IN_VIEW ? all : all.filter(({ segment }) => segment.surprise >= STRONG_SURPRISE)
-  const between = inTurns(troubles, odd)
+  const evidence = evidenceOf([sheet])
+  const all = inTurns(evidence('verdicts'), evidence('failures'), evidence('errors'))
+  const troubles = all.length <= MAX_ERRORS_IN_VIEW ? all : all.filter(({ segment }) => segment.surprise > 0)
+  const between = inTurns(troubles, evidence('odd'))
   const ends = { headShare: VIEW_HEAD_SHARE, maxHead: Infinity, maxTail: Infinity }
   cutToEnds(sheet, budget, between, BETWEEN_ENDS.viewShare, ends)
 }

@@ -1,7 +1,6 @@
 // The evidence that folding has left in some sheets, each sort in the order in which a cut should take it.
 import { anyOf, isError, Kind } from '../../engine/kinds.js'
 import { inReports } from '../fold/reports.js'
-import { STRONG_SURPRISE } from '../tuning.js'
 
 /** @import { Segment } from '../../engine/kinds.js' */
 /** @import { Sheet } from '../sheet.js' */
@@ -17,7 +16,7 @@ import { STRONG_SURPRISE } from '../tuning.js'
  */
 /**
  * `steps` and `stepEnds` are the first line and the last verdict of each step of a CI job that failed; `odd` has lines
- * that break a strong pattern, and `hints` weaker ones and mentions of trouble.
+ * that break a pattern, and `hints` those that mention trouble.
  * @typedef {Record<'steps' | 'stepEnds' | 'verdicts' | 'failures' | 'errors' | 'warnings' | 'totals' | 'odd' | 'hints', Finding[]>} Evidence
  */
 
@@ -49,13 +48,6 @@ const none = () => ({
   odd: [],
 })
 
-/** @type {(segment: Segment) => keyof Evidence | undefined} */
-function sortOf({ kind, surprise }) {
-  if (kind === Kind.step) return 'steps'
-  if (surprise >= STRONG_SURPRISE && !isError(kind)) return 'odd'
-  return SORTS[kind] ?? (surprise > 0 ? 'hints' : undefined)
-}
-
 /** @type {(sheet: Sheet, index: number, inReport: Uint8Array) => boolean} */
 function isWeak(sheet, index, inReport) {
   const segment = sheet.segments[index]
@@ -66,73 +58,81 @@ function isWeak(sheet, index, inReport) {
   return sheet.rules[rule].weak === true && placeEnd === placeStart && !inReport[index] && !isStack(below?.kind)
 }
 
+/** Where the output has steps and some have a verdict, those with none did not fail. @type {(segments: Segment[]) => boolean[]} */
+function chatterBySteps(segments) {
+  const failed = [false]
+  for (let index = 0; index < segments.length; index++) {
+    if (segments[index].kind === Kind.step) failed.push(false)
+    else if (segments[index].kind === Kind.verdict) failed[failed.length - 1] = true
+  }
+  const hasVerdict = failed.includes(true)
+  return failed.map((hasFailed) => hasVerdict && !hasFailed)
+}
+
 /** @param {Sheet} sheet */
 function evidenceIn(sheet) {
   const found = none()
   const { segments } = sheet
-  /** @type {Finding[][]} */
-  const steps = [[]]
-  const inReport = inReports(sheet)
-  let [heading, failure] = [-1, -1]
+  const [inReport, chatter] = [inReports(sheet), chatterBySteps(segments)]
+  let [heading, failure, step, endedStep] = [-1, -1, 0, -1]
   for (let index = 0; index < segments.length; index++) {
     const segment = segments[index]
     const { kind, original, rank, surprise, line } = segment
     if (kind === Kind.heading) heading = sheet.lastOf(segment)
     else if (kind === Kind.failure) failure = line
-    else if (kind === Kind.step) steps.push([])
-    const sort = sortOf(segment)
-    if (sort && (kind === Kind.verdict || !sheet.isFolded(line))) {
-      const round = original !== index ? LAST_ROUND : surprise >= STRONG_SURPRISE ? 0 : rank
+    else if (kind === Kind.step) step++
+    const sort = kind === Kind.step ? 'steps' : surprise > 0 && !isError(kind) ? 'odd' : SORTS[kind]
+    if (sort !== undefined && (kind === Kind.verdict || !sheet.isFolded(line))) {
       const finding = {
         sheet,
         segment,
         heading: inReport[index] ? failure : heading,
-        round,
+        round: original !== index ? LAST_ROUND : surprise > 0 || sort === 'totals' ? 0 : rank,
         isWeak: isWeak(sheet, index, inReport),
-        isChatter: false,
+        isChatter: chatter[step],
         turn: 0,
       }
       if (!sheet.isFolded(line)) found[sort].push(finding)
-      steps[steps.length - 1].push(finding)
+      if (kind === Kind.verdict) {
+        if (endedStep === step) found.stepEnds.pop()
+        found.stepEnds.push({ ...finding, round: 0, isWeak: false })
+        endedStep = step
+      }
     }
     // One line of text right below a heading is the source that a diagnostic quotes.
-    if (endsSection(kind) && segment.end > heading + 2) heading = -1
+    if (heading >= 0 && endsSection(kind) && segment.end > heading + 2) heading = -1
   }
-  const ends = steps.map((findings) => findings.findLast(({ segment }) => segment.kind === Kind.verdict))
-  const hasVerdict = ends.some(Boolean)
-  for (const [at, end] of ends.entries()) {
-    if (end) found.stepEnds.push({ ...end, round: 0 })
-    else for (const finding of steps[at]) finding.isChatter = hasVerdict || finding.segment.kind === Kind.step
-  }
+  if (found.stepEnds.length === 0) found.steps = []
   return found
 }
 
 /** @type {(one: Finding, other: Finding) => number} */
 const byRank = (one, other) =>
-  Number(one.isChatter) - Number(other.isChatter) ||
-  Number(one.isWeak) - Number(other.isWeak) ||
-  one.round - other.round ||
-  one.turn - other.turn
+  +one.isChatter - +other.isChatter || +one.isWeak - +other.isWeak || one.round - other.round || one.turn - other.turn
 
 /** @type {(one: Finding, other: Finding) => number} */
 const bySurprise = (one, other) =>
-  Number(one.isChatter) - Number(other.isChatter) || other.segment.surprise - one.segment.surprise || byRank(one, other)
+  +one.isChatter - +other.isChatter || other.segment.surprise - one.segment.surprise || byRank(one, other)
 
-/** @param {Sheet[]} sheets */
-export function evidenceOf(sheets) {
-  const all = none()
-  for (const found of sheets.map(evidenceIn)) {
-    for (const sort of /** @type {(keyof Evidence)[]} */ (Object.keys(all))) {
-      const list = found[sort]
-      const latestFirst = sort === 'totals'
-      for (let at = 0; at < list.length; at++) {
-        const fromEnd = list.length - 1 - at
-        list[at].turn = latestFirst || list[at].isWeak ? fromEnd : Math.min(at * 2, fromEnd * 2 + 1)
-        if (latestFirst) list[at].round = 0
-        all[sort].push(list[at])
-      }
-    }
+/** @type {(lists: Finding[][], sort: keyof Evidence) => Finding[]} */
+function ranked(lists, sort) {
+  for (const list of lists) {
+    for (let at = 0, fromEnd = list.length - 1; fromEnd >= 0; at++, fromEnd--)
+      list[at].turn = sort === 'totals' || list[at].isWeak ? fromEnd : Math.min(at * 2, fromEnd * 2 + 1)
   }
-  for (const [sort, list] of Object.entries(all)) list.sort(sort === 'odd' || sort === 'hints' ? bySurprise : byRank)
-  return all
+  return lists.reduce((all, list) => all.concat(list)).sort(sort === 'odd' ? bySurprise : byRank)
+}
+
+/** Each sort is ranked when it is first asked for. @type {(sheets: Sheet[]) => (sort: keyof Evidence) => Finding[]} */
+export function evidenceOf(sheets) {
+  const found = sheets.map(evidenceIn)
+  /** @type {Partial<Evidence>} */
+  const known = {}
+  return (sort) => {
+    known[sort] ??= ranked(
+      found.map((one) => one[sort]),
+      sort,
+    )
+    return known[sort]
+  }
 }

@@ -1,9 +1,10 @@
 // Tells of the failing tests and the diagnostics that a run does not show. One list says it in far less than the lines
 // and their markers would.
 import { Kind } from '../../engine/kinds.js'
+import { endsReport } from '../fold/reports.js'
 import { placeOf, quoteOf } from '../messages.js'
 import { State } from '../sheet.js'
-import { INDEX, MARKER_CHARS } from '../tuning.js'
+import { INDEX, MARKER_CHARS, REPORT } from '../tuning.js'
 import { naming } from '../words.js'
 import { indexLines } from './index-lines.js'
 
@@ -12,24 +13,41 @@ import { indexLines } from './index-lines.js'
 /** @import { Entry } from './index-lines.js' */
 /** @typedef {{ sheet: Sheet, segment: Segment }} Found */
 
+/** @typedef {Found & { error?: Segment }} Failure */
+
 /** @param {Found} found */
 const isHidden = ({ sheet, segment }) => sheet.states[segment.line] !== State.shown
 /** @param {Found} found */
 const isFolded = ({ sheet, segment }) => sheet.isFolded(segment.line)
 
-/** The first lines of failures, one of each template before a second of any. @type {(failures: Found[], room: number) => string} */
+/** @type {(failure: Failure) => string} */
+function nameOf({ sheet, segment, error }) {
+  const name = `"${quoteOf(sheet, segment, !error && sheet.lastOf(segment) === segment.line + 1)}"`
+  return error ? `${name} with "${quoteOf(sheet, error, false)}"` : name
+}
+
+/**
+ * Each failure's first line with its first error. Those that have one come first, and one of each template before a
+ * second of any. An error that several share is said once.
+ * @type {(failures: Failure[], room: number) => string}
+ */
 function failureNames(failures, room) {
-  const seen = new Set()
   const distinct = failures.filter(({ sheet, segment }) => sheet.segments[segment.original] === segment)
-  const firsts = distinct.filter(({ segment }) => !seen.has(segment.template) && seen.add(segment.template))
-  const ordered = [...new Set([...firsts, ...distinct])]
-  if (ordered.length === 0 || room < MARKER_CHARS * 2) return ''
-  const names = ordered.slice(0, room / 10).map(({ sheet, segment }) => `"${quoteOf(sheet, segment, false)}"`)
+  if (distinct.length === 0 || room < MARKER_CHARS * 2) return ''
+  const seen = new Set()
+  const explained = distinct.filter(({ error }) => error)
+  const firsts = explained.filter(({ segment }) => !seen.has(segment.template) && seen.add(segment.template))
+  const ordered = [...new Set([...firsts, ...explained, ...distinct])]
+  const said = new Set()
+  const names = ordered.slice(0, (room / MARKER_CHARS) * 2).map((failure) => {
+    const original = failure.error && failure.sheet.segments[failure.error.original]
+    return nameOf(said.has(original) || !said.add(original) ? { ...failure, error: undefined } : failure)
+  })
   return `[... also failing: ${naming(names, room - MARKER_CHARS, 'failure', ordered.length)} ...]\n`
 }
 
 export class HiddenIndex {
-  /** @type {Found[]} */
+  /** @type {Failure[]} */
   failures = []
   /** @type {Entry[]} */
   errors = []
@@ -45,10 +63,18 @@ export class HiddenIndex {
       failed && sheets.some(({ kinds }) => kinds.includes(Kind.error) || kinds.includes(Kind.failure))
     for (const sheet of sheets) {
       let heading
+      /** @type {Failure | undefined} */
+      let unexplained
       for (const segment of sheet.segments) {
         const { kind } = segment
         if (kind === Kind.heading) heading = segment
-        else if (kind === Kind.failure) this.failures.push({ sheet, segment })
+        else if (kind === Kind.failure) {
+          unexplained = { sheet, segment, error: undefined }
+          this.failures.push(unexplained)
+        } else if (unexplained && (kind === Kind.error || endsReport(kind))) {
+          if (kind === Kind.error && segment.line < unexplained.segment.line + REPORT.lines) unexplained.error = segment
+          unexplained = undefined
+        }
         if (segment.placeEnd === segment.placeStart || (skipsWarnings && kind === Kind.warning)) continue
         const place = placeOf(sheet, segment, heading)
         if (place) (kind === Kind.error ? this.errors : this.warnings).push({ sheet, segment, ...place })

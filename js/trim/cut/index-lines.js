@@ -1,4 +1,5 @@
 // Words an index of diagnostics within some room: each message once, with its count and its places by file.
+import { groupBy } from '../group-by.js'
 import { quoteOf, sortOf } from '../messages.js'
 import { QUOTE_CHARS } from '../tuning.js'
 import { counted, grouped, naming } from '../words.js'
@@ -20,17 +21,6 @@ const FORMS = [
 ]
 /** Where no form fits, the commonest messages may take this share of the room, and the files the rest. */
 const MESSAGES_SHARE = 0.5
-
-/** @template T, K @param {T[]} items @param {(item: T) => K} keyOf */
-function groupBy(items, keyOf) {
-  /** @type {Map<K, T[]>} */
-  const groups = new Map()
-  for (const item of items) {
-    const key = keyOf(item)
-    if (!groups.get(key)?.push(item)) groups.set(key, [item])
-  }
-  return [...groups]
-}
 
 /** @type {(entries: Entry[], form: Form) => string[]} */
 const placesOf = (entries, { columns, most }) =>

@@ -1,6 +1,6 @@
 // Shares a budget among the parts of a result that is over its limit, and cuts each in the way of its treatment.
 
-import { sheetOf } from '../parts.js'
+import { sheetOf, wholeChars } from '../parts.js'
 import { Sheet } from '../sheet.js'
 import { cutData, cutView } from './ends.js'
 import { HiddenIndex } from './hidden-index.js'
@@ -22,14 +22,16 @@ function attach(part, sheet) {
 
 /** Its size as it stands, or some size above `most`. @type {(parts: Part[], most: number) => number} */
 export const sizeOf = (parts, most) =>
-  parts.reduce((sum, part) => sum + (part.sheet ? attach(part, part.sheet).size(most) : part.whole.length), 0)
+  parts.reduce((sum, part) => sum + (part.sheet ? attach(part, part.sheet).size(most) : wholeChars(part)), 0)
 
 /** @type {(part: Part, budget: number, job: Job) => void} */
 function cutOne(part, budget, job) {
-  const { text, treatment, reason, roles } = part
-  const plain = () => attach(part, part.sheet ?? new Sheet(text))
-  const classified = () => attach(part, part.sheet?.segments.length ? part.sheet : sheetOf(text, job, true))
+  const { treatment, reason } = part
+  const { roles } = part.piece
+  const plain = () => attach(part, part.sheet ?? new Sheet(part.body.text))
+  const classified = () => attach(part, part.sheet?.isCompared ? part.sheet : sheetOf(part.body.text, job, true))
   if (treatment === 'data') return cutData(classified(), budget, job.limits)
+  const { text } = part.body
   const list = listOf(text, roles)
   const isSectioned =
     text.startsWith('diff --git ') || reason === 'diff' || roles.includes('diff') || roles.includes('history')
@@ -67,7 +69,7 @@ export function unitsOf(parts, { limits }, total, overhead) {
   const units = sized.map(({ group, size }) => {
     const limit = Math.max(...group.map(({ treatment }) => limits.cutTo[treatment])) - overhead
     const others = sized.reduce(
-      (sum, other) => (other.group === group || other.group[0].isJson ? sum : sum + other.size),
+      (sum, other) => (other.group === group || other.group[0].piece.isJson ? sum : sum + other.size),
       0,
     )
     return {

@@ -27,7 +27,8 @@ export const PRIORITIES = [
   // What else went wrong.
   { show: 'index' },
   { show: 'odd', most: 3, share: 0.05 },
-  { show: 'errors', share: 0.15 },
+  { show: 'verdicts', share: 0.05 },
+  { show: 'errors', share: 0.15, chatter: true },
   { show: 'steps', most: 2, below: 200, share: 0.08 },
   { show: 'longLines', share: 0.25 },
   { show: 'failures', above: 200, below: 700, share: 0.3, reopens: 600, strong: true },

@@ -71,11 +71,11 @@ function showRest(picker, { headShare, maxHead, maxTail }) {
 const isLeftOut = ({ sheet, segment, isChatter, isWeak }) =>
   !isChatter && !isWeak && sheet.states[segment.line] === State.cut && sheet.segments[segment.original] === segment
 
-/** @type {(picker: Picker, evidence: Evidence, sort: keyof Evidence, priority: Priority) => void} */
+/** @type {(picker: Picker, evidence: ReturnType<typeof evidenceOf>, sort: keyof Evidence, priority: Priority) => void} */
 function showFindings(picker, evidence, sort, priority) {
-  if (sort === 'warnings' && evidence.errors.some(isLeftOut)) return
+  if (sort === 'warnings' && evidence('errors').some(isLeftOut)) return
   let left = priority.most ?? Infinity
-  for (const finding of evidence[sort]) {
+  for (const finding of evidence(sort)) {
     if (left-- === 0 || picker.isSpent || (finding.isChatter && !priority.chatter)) return
     if (!(priority.strong && finding.isWeak)) showFinding(picker, finding, priority)
   }

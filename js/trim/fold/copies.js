@@ -19,7 +19,7 @@ export function foldCopies(sheet, { isOn }, inReport) {
       continue
     if (original === index) {
       // The index has to quote it, so a few of each sort are enough to show.
-      if (placeEnd === placeStart || !/[./\\]/.test(sheet.text.slice(placeStart, placeEnd))) continue
+      if (placeEnd === placeStart || !/[./\\]/.test(sheet.splitAtPlace(segment)[0])) continue
       const sort = sortOf(quoteOf(sheet, segment))
       sorts.set(sort, (sorts.get(sort) ?? 0) + 1)
       if ((sorts.get(sort) ?? 0) <= FEW_COPIES) continue

@@ -1,6 +1,7 @@
 // A failure's report holds its own values, which are never folded however much they look like another's.
 import { anyOf, Kind } from '../../engine/kinds.js'
-import { FEW_COPIES, REPORT } from '../tuning.js'
+import { groupBy } from '../group-by.js'
+import { FEW_COPIES, MARKER_CHARS, REPORT } from '../tuning.js'
 
 export const endsReport = anyOf('pass', 'skip', 'summary', 'verdict', 'step', 'failure')
 
@@ -20,18 +21,20 @@ export function inReports({ segments }) {
 /** Many failures with one report, to the letter, keep the first; the index names the others. @type {import('./index.js').Fold} */
 export function foldSameReports(sheet, { isOn }, inReport) {
   const { segments } = sheet
-  /** @type {Map<string, { segment: import('../../engine/kinds.js').Segment, end: number }[]>} */
-  const byReport = new Map()
-  for (const [index, segment] of segments.entries()) {
+  /** @type {{ segment: import('../../engine/kinds.js').Segment, end: number }[]} */
+  const failures = []
+  for (let index = 0; index < segments.length; index++) {
+    const segment = segments[index]
     if (segment.kind !== Kind.failure || !isOn(sheet.familyOf(segment))) continue
-    let last = index
-    while (inReport[last + 1]) last++
-    const { end } = segments[last]
-    const report = sheet.slice(segment.line + 1, end).trim()
-    if (report !== '' && !byReport.get(report)?.push({ segment, end })) byReport.set(report, [{ segment, end }])
+    while (inReport[index + 1]) index++
+    failures.push({ segment, end: segments[index].end })
   }
-  for (const [, ...others] of byReport.values()) {
-    if (others.length < FEW_COPIES) continue
-    for (const { segment, end } of others) sheet.fold(segment.line, end, sheet.familyOf(segment))
+  // Sizes tell most reports apart without reading them.
+  for (const [size, alike] of groupBy(failures, ({ segment, end }) => sheet.chars(segment.line + 1, end))) {
+    if (size < MARKER_CHARS || alike.length <= FEW_COPIES) continue
+    for (const [, [, ...others]] of groupBy(alike, ({ segment, end }) => sheet.slice(segment.line + 1, end))) {
+      if (others.length >= FEW_COPIES)
+        for (const { segment, end } of others) sheet.fold(segment.line, end, sheet.familyOf(segment))
+    }
   }
 }

@@ -1,25 +1,20 @@
 // Messages that differ only in numbers may be different failures, so they fold only where they would crowd out the
 // rest, and then to the first few, the last, and those with an odd value.
-import { Kind } from '../../engine/kinds.js'
+import { anyOf, Kind } from '../../engine/kinds.js'
+import { groupBy } from '../group-by.js'
 import { QUOTE_CHARS, VARIANTS } from '../tuning.js'
 
-/** @import { Segment } from '../../engine/kinds.js' */
-
+const mayVary = anyOf('error', 'warning', 'summary', 'verdict')
 /** Places, numbers and ids, but not the digits within a name, as in `test_12` or `E0308`. */
 const NUMBER = /\S*[:,]\d+[:)\]]*(?= )|\b(?:\d\w*|[\da-f]{7,})\b|[ _=-]/g
 
 /** @type {import('./index.js').Fold} */
 export function foldVariants(sheet, { isOn, threshold }, inReport) {
   if (!isOn('log')) return
-  /** @type {Map<number, Segment[]>} */
-  const templates = new Map()
-  for (const [index, segment] of sheet.segments.entries()) {
-    const { kind, line, template } = segment
-    const mayVary = kind === Kind.error || kind === Kind.warning || kind === Kind.summary || kind === Kind.verdict
-    if (!mayVary || inReport[index] || sheet.isFolded(line)) continue
-    if (!templates.get(template)?.push(segment)) templates.set(template, [segment])
-  }
-  for (const variants of templates.values()) {
+  const candidates = sheet.segments.filter(
+    ({ kind, line }, index) => mayVary(kind) && !inReport[index] && !sheet.isFolded(line),
+  )
+  for (const [, variants] of groupBy(candidates, ({ template }) => template)) {
     if (variants.length <= VARIANTS.shown + 1) continue
     const isError = variants[0].kind === Kind.error
     const chars = variants.reduce((sum, { line, end }) => sum + sheet.chars(line, end), 0)
