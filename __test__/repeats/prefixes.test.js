@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import fc from 'fast-check'
+import { trim } from '../../js/index.js'
 import { BY_FILE, BY_PATH } from '../../js/trim/prefixes.js'
 
 const { PITH_FUZZ_RUNS = 400, PITH_FUZZ_SEED = 20270104 } = process.env
@@ -37,9 +38,12 @@ test('paths are indented under their folder, and a hit with no number keeps its 
   assert.equal(BY_FILE.rewrite(hits), hits)
 })
 
-test('a long folder is named again every fifty paths', () => {
-  const paths = Array.from({ length: 120 }, (_, n) => `src/shop/view${n}.js`)
-  assert.deepEqual(BY_PATH.rewrite(textOf(paths)).match(/\d+(?= lines)/g), ['50', '50', '20'])
+test('a long folder is named again every fifty paths, but not where the lines may be those of a file', () => {
+  const paths = textOf(Array.from({ length: 120 }, (_, n) => `src/shop/view${n}.js`))
+  for (const command of ['find src', 'rg -l view'])
+    assert.deepEqual(trim(paths, { command }).text.match(/\d+(?= lines)/g), ['50', '50', '20'])
+  for (const command of ['cat files.txt', 'ls; cat files.txt', 'rg -l view; cat files.txt'])
+    assert.equal(trim(paths, { command }).text, paths)
 })
 
 test('every line can be put back from what is shown, and the text never grows', () => {

@@ -136,7 +136,7 @@ test('a CI log says its step once, and its times and spelled-out colours hide no
   const short = shown(log(50), 'gh run view 1 --log')
   assert.match(
     short,
-    /^\[\.\.\. the lines below start "check\\tTest\\t" \.\.\.\]\n2026-01-05T10:00:00.1234567Z test wq/,
+    /^\[\.\.\. the lines below start "check\\tTest\\t2026-01-05T" \.\.\.\]\n10:00:00.1234567Z test wq/,
   )
   assert.match(
     shown(log(2000), 'gh run view 1 --log'),

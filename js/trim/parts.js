@@ -6,7 +6,7 @@ import { foldRun } from './fold/index.js'
 import { foldBoilerplate } from './fold/noise.js'
 import { condenseStatus, hasStatusHints, withoutIndexLines } from './git.js'
 import { isLog } from './logs.js'
-import { BY_FILE, byStep, isWorthSharing } from './prefixes.js'
+import { BY_FILE, BY_PATH, byStep, isWorthSharing } from './prefixes.js'
 import { classify } from './rules.js'
 import { Sheet } from './sheet.js'
 import { decideByContent, decideBySource, endsInFailure, ranTests } from './treatment.js'
@@ -77,10 +77,11 @@ export function tidied({ piece: { roles }, treatment, reason, sharing }, job, st
 }
 
 /** @type {(part: Part, job: Job, keepsTimes: boolean) => Sharing | undefined} */
-function sharingOf({ piece, body, sheet }, { settings }, keepsTimes) {
-  if (!settings.repeats.enabled || body.length <= SHORT_CHARS || body.length > MAX_READ_CHARS) return undefined
-  if (piece.roles.includes('search')) return BY_FILE
-  return !sheet || byStep(sheet.sample(0, SAMPLE_CHARS), keepsTimes) ? byStep(body.text, keepsTimes) : undefined
+function sharingOf({ text, roles }, { settings }, keepsTimes) {
+  if (!settings.repeats.enabled || text.length <= SHORT_CHARS || text.length > MAX_READ_CHARS) return undefined
+  const printsFile = roles.includes('file') || roles.includes('diff')
+  if (roles.includes('search')) return printsFile ? BY_FILE : BY_PATH
+  return byStep(text, keepsTimes) ?? (roles.includes('listing') && !printsFile ? BY_PATH : undefined)
 }
 
 /** @type {(part: Part, job: Job) => void} */

@@ -1,5 +1,5 @@
-// Says once what every line of a stretch starts with: a search hit's file, a path's folder, or a CI log's job and
-// step. Nothing is lost but a run's timestamps.
+// Says once what every line of a stretch starts with: a search hit's file, a path's folder, or a CI log's job, step
+// and date. Nothing is lost but a run's timestamps.
 import { MIN_GROUPING } from './tuning.js'
 
 /** @import { Sheet } from './sheet.js' */
@@ -21,7 +21,7 @@ const UNNUMBERED_HITS = new RegExp(`^(?=(${PATH}(?=:)${EXTENSION}))(?:\\1:(?!\\d
 const FOLDER = /([A-Z]:\\[^:\t\r\n]{0,260}\\|[^\s:]{1,260}[/\\](?=\S{1,260}\r?\n))/.source
 const BELOW_FOLDER = /[^\s:][^:\t\r\n]{0,260}\r?\n/.source
 const PATHS = new RegExp(`^${FOLDER}${BELOW_FOLDER}(?:\\1${BELOW_FOLDER}){2,49}`, 'gm')
-const STAMP = /((?:[^\t\n]{0,200}\t){2})?\ufeff?(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{7}Z) ?/.source
+const STAMP = /((?:[^\t\n]{0,200}\t){2})?\ufeff?(\d{4}-\d\d-\d\dT)(\d\d:\d\d:\d\d\.\d{7}Z ?)/.source
 const [STAMPED, STAMPED_LINES] = [new RegExp(STAMP, 'y'), new RegExp(`^${STAMP}`, 'gm')]
 
 /** @type {(pattern: RegExp, text: string, at: number) => RegExpExecArray | null} */
@@ -67,15 +67,16 @@ export function byStep(text, keepsTimes) {
   let said = ''
   return {
     rewrite: (stretch) =>
-      stretch.replace(STAMPED_LINES, (prefix, /** @type {string} */ step = '') => {
-        const heading = step === said ? '' : `[... the lines below start ${JSON.stringify(step)} ...]\n`
-        said = step
-        return keepsTimes ? heading + prefix.slice(step.length) : heading
+      stretch.replace(STAMPED_LINES, (_, step = '', date, time) => {
+        const shared = keepsTimes ? step + date : step
+        const heading = shared === said ? '' : `[... the lines below start ${JSON.stringify(shared)} ...]\n`
+        said = shared
+        return keepsTimes ? heading + time : heading
       }),
     sharedChars({ starts }, line) {
-      const [prefix = '', step = ''] = matchAt(STAMPED, text, starts[line]) ?? []
+      const [prefix = '', step = '', , time = ''] = matchAt(STAMPED, text, starts[line]) ?? []
       if (step && !(line > 0 && text.startsWith(step, starts[line - 1]))) return -step.length
-      return keepsTimes ? step.length : prefix.length
+      return prefix.length - (keepsTimes ? time.length : 0)
     },
   }
 }
