@@ -92,3 +92,18 @@ test('a head or tail that the user has set is a ceiling on the plain ends', () =
   const [, head, tail] = /^.*\n([^[]*)\[.*\n([^[]*)$/.exec(out)
   assert.ok(head.length > 250 && head.length <= 300 && tail.length > 550 && tail.length <= 600)
 })
+
+test('a job that is still running has not failed, so what no rule knows passes whole', () => {
+  const text = `${prose(500)}[status: running]`
+  const { treatment, text: shown } = trim(text, { tool: 'job_output' })
+  assert.deepEqual([treatment, shown], ['data', text])
+})
+
+test('bun’s passing lines go, and its report above a failing one stays', () => {
+  const passes = (from) => lines(60, (at) => `(pass) cart > reports an error for ${word(from + at)} [0.03ms]`)
+  const report = 'error: boom\n      at <anonymous> (/app/b.test.ts:2:59)\n(fail) cart > totals [0.03ms]\n'
+  const totals = ' 120 pass\n 1 fail\nRan 121 tests across 1 file. [6.00ms]\n'
+  const out = failed(`bun test v1.5.0 (9749a871a)\n\n${passes(0)}${report}${passes(60)}\n${totals}`, 'bun test')
+  assert.ok(out.includes(report) && out.includes(totals), out)
+  assert.doesNotMatch(out, /\(pass\)/)
+})

@@ -96,12 +96,12 @@ function stderrStart(body) {
  * @returns {Output}
  */
 export function readOutput(text) {
-  const { body, status, failed } = splitStatus(text)
+  const { body, status, failed, running } = splitStatus(text)
   const opening = OPENING.exec(body.slice(0, MAX_LINE_CHARS))?.[0] ?? ''
   const stderrAt = stderrStart(body)
   const stdout = streamOf(opening, body.slice(opening.length, stderrAt))
   const stderr = streamOf(stderrAt < body.length ? STDERR_LABEL : '', body.slice(stderrAt + STDERR_LABEL.length))
-  return { text, stdout, stderr, status, failed }
+  return { text, stdout, stderr, status, failed, running }
 }
 
 /** Whether the shell left out part of a stream. @param {Output} output */

@@ -39,7 +39,8 @@ export { SHORT_CHARS }
  * @property {import('./command/intent.js').Role[]} roles
  * @property {Settings} settings
  * @property {import('./limits.js').Limits} limits
- * @property {boolean} failed
+ * @property {boolean} failed or may yet
+ * @property {boolean} running
  * @property {boolean} strips escape sequences
  * @property {string} status
  * @property {number} reserve
@@ -88,7 +89,7 @@ export const isPlain = (text, tool, settings) =>
   !mayHoldNoise(text, settings.rules)
 
 /** @type {(output: Output, request: Request) => Job} */
-function jobOf({ status, failed }, request) {
+function jobOf({ status, failed, running }, request) {
   const { tool, origin, command = '', settings, reserve = 0 } = request
   /** Asked only where a banner is needed, since it takes a digest of the text. @type {[Saved | undefined] | undefined} */
   let place
@@ -97,6 +98,7 @@ function jobOf({ status, failed }, request) {
     roles: origin === 'command' ? intentOf(command) : [],
     limits: limitsFor(tool, settings, origin === 'page'),
     failed: failed || request.failed === true,
+    running: running && !request.failed,
     strips: settings.overrides[tool]?.stripAnsi ?? settings.stripAnsi,
     saved() {
       place ??= [typeof request.saved === 'function' ? request.saved() : request.saved]

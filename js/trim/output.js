@@ -14,6 +14,7 @@
  * @property {Stream} stderr
  * @property {string} status the host's closing lines
  * @property {boolean} failed the status says that the run failed, or leaves that in doubt
+ * @property {boolean} running it is in doubt only because the run has not ended
  */
 
 /**

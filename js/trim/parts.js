@@ -77,11 +77,14 @@ export function tidied({ piece: { roles }, treatment, reason, sharing }, job, st
 }
 
 /** @type {(part: Part, job: Job, keepsTimes: boolean) => Sharing | undefined} */
-function sharingOf({ text, roles }, { settings }, keepsTimes) {
-  if (!settings.repeats.enabled || text.length <= SHORT_CHARS || text.length > MAX_READ_CHARS) return undefined
+function sharingOf({ piece: { roles }, body, sheet }, { settings }, keepsTimes) {
+  if (!settings.repeats.enabled || body.length <= SHORT_CHARS || body.length > MAX_READ_CHARS) return undefined
   const printsFile = roles.includes('file') || roles.includes('diff')
   if (roles.includes('search')) return printsFile ? BY_FILE : BY_PATH
-  return byStep(text, keepsTimes) ?? (roles.includes('listing') && !printsFile ? BY_PATH : undefined)
+  // A sample spares a sheet the making of its whole text.
+  const mayBeStamped = !sheet || byStep(sheet.sample(0, SAMPLE_CHARS), keepsTimes)
+  const stamps = mayBeStamped ? byStep(body.text, keepsTimes) : undefined
+  return stamps ?? (roles.includes('listing') && !printsFile ? BY_PATH : undefined)
 }
 
 /** @type {(part: Part, job: Job) => void} */
@@ -119,7 +122,7 @@ export function judge(pieces, job, isOver) {
   const sheets = pieces.map((piece, at) => (settled[at] ? undefined : readAsRun(piece, job, compares)))
   const read = sheets.filter((sheet) => sheet !== undefined)
   const tested = ranTests(read, job)
-  const failed = job.failed || read.some(endsInFailure)
+  const failed = (job.failed && !job.running) || read.some(endsInFailure)
   const parts = pieces.map((piece, at) => {
     const facts = { isBuildCommand: isBuild(piece.roles), ranTests: tested, failed }
     return partOf(piece, settled[at] ?? decideByContent(/** @type {Sheet} */ (sheets[at]), facts), sheets[at], job)

@@ -39,10 +39,13 @@ function failureNames(failures, room) {
   const firsts = explained.filter(({ segment }) => !seen.has(segment.template) && seen.add(segment.template))
   const ordered = [...new Set([...firsts, ...explained, ...distinct])]
   const said = new Set()
-  const names = ordered.slice(0, (room / MARKER_CHARS) * 2).map((failure) => {
+  /** @type {string[]} */
+  const names = []
+  for (let chars = 0; chars <= room && names.length < ordered.length; chars += names[names.length - 1].length) {
+    const failure = ordered[names.length]
     const original = failure.error && failure.sheet.segments[failure.error.original]
-    return nameOf(said.has(original) || !said.add(original) ? { ...failure, error: undefined } : failure)
-  })
+    names.push(nameOf(said.has(original) || !said.add(original) ? { ...failure, error: undefined } : failure))
+  }
   return `[... also failing: ${naming(names, room - MARKER_CHARS, 'failure', ordered.length)} ...]\n`
 }
 
