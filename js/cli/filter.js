@@ -14,13 +14,13 @@ export function createFilter() {
   const settings = loadSettings(home)
   /** @type {(where: string, error: any) => void} */
   const onFault = (where, error) => console.error(`dsh-pith: ${where}: ${error.message}`)
-  const keeper = { store: createStore(home, () => settings, onFault), sessionId: 'command line', onFault }
+  const destination = { store: createStore(home, () => settings, onFault), sessionId: 'command line', onFault }
 
   /** @type {(received: string, command?: string) => Promise<string>} */
   return async (received, command) => {
     if (!isHandled('bash', settings) || isBypassed({ command })) return received
     const request = /** @type {const} */ ({ tool: 'bash', origin: 'command', command, settings })
-    const { planned, saving } = await reduce({ received: readOutput(received) }, request, keeper)
+    const { planned, saving } = await reduce({ received: readOutput(received) }, request, destination)
     if (saving.spillover === 'failed') {
       console.error('dsh-pith: the original could not be saved (see spillover in pith.json), so nothing was cut')
     }

@@ -19,10 +19,10 @@ const row = (key, type, value, about, limits) => ({ key, type, default: value, a
 export const KEYS = [
   row('enabled', 'boolean', true, 'Trim results as they arrive.'),
   row('stripAnsi', 'boolean', true, 'Remove escape codes and redrawn progress lines.'),
-  row('thresholdChars', 'count', 10_000, 'At or under this size nothing is cut; a cut result fits it.'),
-  row('headChars', 'count', 1500, 'The most that a cut keeps of the start.'),
-  row('tailChars', 'count', 5000, 'The most that a cut keeps of the end.'),
-  row('fileReadChars', 'count', 30_000, 'The threshold for text that the model asked to see, such as `cat` or a diff.'),
+  row('thresholdChars', 'count', 10_000, 'The size that a long run is cut to. Once set, it also limits the output of scripts and pages.'),
+  row('headChars', 'count', 1500, 'How much of the start a cut keeps. Once set, it is a ceiling.'),
+  row('tailChars', 'count', 5000, 'How much of the end a cut keeps. Once set, it is a ceiling.'),
+  row('fileReadChars', 'count', 30_000, 'Views (`cat`, a diff, a search) and data (a script\'s output, a page) pass whole up to this size.'),
   row('excludeTools', 'names', ['read', 'read_image'], 'Tools that are never trimmed, besides the protected ones.'),
   row('overrides', 'overrides', {}, 'By exact tool name: `enabled`, `stripAnsi`, `thresholdChars`, `headChars`, `tailChars`.'),
   row('semanticReducers.enabled', 'boolean', true, 'Fold output by the rules of the tool that printed it.'),
@@ -68,6 +68,6 @@ export const KEYS = [
   row('release.when', 'choice', 'payback', 'Rewrite history when it pays for the broken prompt cache, or at once.', { choices: ['payback', 'now'] }),
   row('release.auto', 'choice', 'pressure', 'Release old results unasked: just before the host would compact, also whenever it pays back, or never.', { choices: ['pressure', 'payback', 'off'] }),
   row('release.missToHitPrice', 'number', 50, 'The price of a cache-miss token, in cache-hit tokens.', { min: 1 }),
-  row('release.paybackRequests', 'count', 50, 'A rewrite must pay back within this many requests.'),
+  row('release.paybackRequests', 'count', 50, 'A rewrite must pay back within this many requests, or half of those made so far if that is fewer.'),
   row('release.pressure', 'number', 0.5, 'The share of the context window above which the queue is released regardless.', { max: 1 }),
 ]

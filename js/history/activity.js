@@ -1,5 +1,5 @@
 // What later calls say about earlier results: which have been read or run again, and which files are being worked on.
-import { commandOf, pathOf } from './calls.js'
+import { commandOf, pathOf, READ_FOOTER_CHARS, READ_PAGE_LINES, READ_TOOL } from './calls.js'
 
 /** @import { Entry } from './types.js' */
 /** @typedef {{ entry: Entry, first: number, last: number }} Page */
@@ -11,8 +11,6 @@ export const RECENT_REQUESTS = 8
 const SEARCH_TOOLS = new Set(['grep', 'glob'])
 const EDIT_TOOLS = new Set(['edit', 'write', 'apply_patch'])
 const INCIDENTAL_ARGUMENT = /^(?:description|timeout|justification)/
-const READ_PAGE_LINES = 2000
-const READ_FOOTER_CHARS = 200
 /** The latest pages of a file that a new one is compared with. */
 const MAX_PAGES = 64
 const SCANNED_COMMAND_CHARS = 2000
@@ -21,7 +19,7 @@ const FILE_NAME = /^[^.*].*\.[a-z]\w{0,9}$/i
 const PATCHED_FILE = /^\*\*\* \w+ File: (.+)$/gm
 
 /** @param {Entry} entry */
-export const isRead = ({ tool }) => tool === 'read'
+export const isRead = ({ tool }) => tool === READ_TOOL
 
 /** A path is spelled in many ways, and its last part in one. @param {string} path */
 const nameOf = (path) => path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1)

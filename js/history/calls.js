@@ -25,3 +25,10 @@ export function subjectOf(args) {
   const named = [commandOf(args), asText(args.pattern), place, asText(args.url)].filter(Boolean)
   return named.join(' ') || (asText(args.description) ?? asText(Object.values(args).find(asText)) ?? '')
 }
+
+/** Instructions, the user's answers and plan feedback: the model must keep seeing them whole. */
+export const INSTRUCTION_TOOLS = ['skill', 'ask_user_question', 'exit_plan_mode']
+export const READ_TOOL = 'read'
+export const READ_PAGE_LINES = 2000
+/** The line that ends a page is within this many characters of its end. */
+export const READ_FOOTER_CHARS = 200

@@ -2,8 +2,8 @@
 import { ID_CHARS } from '../history/marks.js'
 import { sessionIdOf } from './lineage.js'
 
-/** @type {(ctx: any, runtime: import('./plugin.js').Runtime, exec: any) => import('../trim/reduce.js').Keeper} */
-export function keeperFor(ctx, { store, sessions, diagnostics }, exec) {
+/** @type {(ctx: any, runtime: import('./plugin.js').Runtime, exec: any) => import('../trim/reduce.js').Destination} */
+export function destinationFor(ctx, { store, sessions, diagnostics }, exec) {
   const session = exec.agent?.session
   const sessionId = sessionIdOf(session)
   return {

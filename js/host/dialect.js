@@ -1,5 +1,5 @@
 // Tells js/repeats/ which files DSH's tools read and write. It touches no host, so stored sessions can use it too.
-import { subjectOf } from '../history/calls.js'
+import { READ_FOOTER_CHARS, READ_PAGE_LINES, READ_TOOL, subjectOf } from '../history/calls.js'
 import { resolvePath } from '../repeats/paths.js'
 import { accessOfCommand } from '../repeats/shell.js'
 import { readOutput } from './output.js'
@@ -7,12 +7,9 @@ import { PROGRAM_TOOL, SHELL_TOOLS } from './tools.js'
 
 /** @import { Access, Dialect, Write } from '../repeats/types.js' */
 
-export const READ_TOOL = 'read'
-const READ_PAGE_LINES = 2000
 /** A page ends at 50 KiB, whatever its limit in lines. */
 const FULL_PAGE_CHARS = 45_000
 const READ_FOOTER = /\n\((End of file|Output capped|Showing lines)[^\n]*\)\n<\/content>$/
-const READ_FOOTER_CHARS = 200
 
 /** A write for each hunk of an `apply_patch` text. @type {(patch: string, directory: string) => Write[]} */
 function writesOfPatch(patch, directory) {

@@ -1,10 +1,9 @@
 // Where recall finds a session's results: the store, then the archive, then the session's log.
 import { digest } from '../engine/index.js'
-import { argumentsOf, commandOf } from '../history/calls.js'
+import { argumentsOf, commandOf, READ_TOOL } from '../history/calls.js'
 import { ARCHIVE_TOOL, CHECKPOINT_TOOL, RECALL_TOOL } from '../history/marks.js'
 import { nameOf } from '../release/stubs.js'
 import { cleanOnly } from '../trim/index.js'
-import { READ_TOOL } from './dialect.js'
 import { fileLinesOf } from './file-lines.js'
 import { readOutput } from './output.js'
 import { recallReleased } from './release.js'

@@ -1,22 +1,21 @@
 // Joins js/repeats/ to the host: shortens a result that repeats the context, and restores one whose source has left.
 import { digest } from '../engine/index.js'
+import { READ_TOOL } from '../history/calls.js'
 import { withIdLine } from '../history/marks.js'
 import { hasBanner, Memory, MIN_TEXT_CHARS, orphans, sayOnce } from '../repeats/index.js'
 import { isBypassed, plan, untouched } from '../trim/index.js'
-import { saveOriginal } from '../trim/reduce.js'
+import { NOT_SAVED, saveOriginal } from '../trim/reduce.js'
 import { isText, textOf, withText } from './blocks.js'
-import { dialectFor, READ_TOOL } from './dialect.js'
+import { destinationFor } from './destination.js'
+import { dialectFor } from './dialect.js'
 import { replaceResult, whyReadOnly } from './edits.js'
 import { readEvent } from './events.js'
-import { keeperFor } from './keeper.js'
 import { readOutput } from './output.js'
 import { sparedCharsOf } from './sources.js'
 import { isHandled, originOf } from './tools.js'
 
 /** @import { Runtime } from './plugin.js' */
 /** @import { Call, Change, Measures } from './trimming.js' */
-
-const NOT_SAVED = /** @type {const} */ ({ spillover: 'none', cleanup: false, cleanupDeleted: 0 })
 
 /** @type {WeakMap<object, Memory>} */
 const memories = new WeakMap()
@@ -73,7 +72,7 @@ export async function shortenRepeats(ctx, runtime, { exec, result, blocks, text,
   if (!id && settings.spillover.enabled) {
     const bytes = Buffer.from(original)
     hash = digest(bytes)
-    saved = await saveOriginal(keeperFor(ctx, runtime, exec), { text: original, bytes, hash }, settings.spillover)
+    saved = await saveOriginal(destinationFor(ctx, runtime, exec), { text: original, bytes, hash }, settings.spillover)
     if (!saved) return
     id = saved.id
   }

@@ -1,4 +1,5 @@
 // What DSH's tools return, by their names.
+import { INSTRUCTION_TOOLS } from '../history/calls.js'
 
 /** @import { Settings } from '../config/index.js' */
 
@@ -7,7 +8,6 @@ export const JOB_TOOL = 'job_output'
 /** Also the kinds of the jobs that they start. */
 export const SHELL_TOOLS = ['bash', 'pwsh']
 
-const INSTRUCTION_TOOLS = ['skill', 'ask_user_question', 'exit_plan_mode']
 /** They answer in a line or two, which no cut would touch. */
 export const RECEIPT_TOOLS = ['read_image', 'create_goal', 'get_goal', 'update_goal', 'todo_write']
 const EXACT_TOOLS = ['read', 'str_replace_editor', 'grep', 'glob']

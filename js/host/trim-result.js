@@ -3,7 +3,7 @@ import { cleanOnly, isBypassed, isPlain } from '../trim/index.js'
 import { reduce } from '../trim/reduce.js'
 import { isText, mapText, textOf, withText } from './blocks.js'
 import { restoreCuts } from './cuts.js'
-import { keeperFor } from './keeper.js'
+import { destinationFor } from './destination.js'
 import { isClipped, readOutput } from './output.js'
 import { sparedCharsOf } from './sources.js'
 import { ID_LINE_CHARS } from './tagging.js'
@@ -28,7 +28,7 @@ function changeOf({ blocks, text: received }, options, { planned, id, hash, orig
  * Undefined where the result stays as it is. A promise only where there is a file to read or write.
  * @type {(ctx: any, runtime: Runtime, call: Call, measures: Measures) => Change | undefined | Promise<Change | undefined>}
  */
-export function shorten(ctx, runtime, call, measures) {
+export function trimResult(ctx, runtime, call, measures) {
   const { exec, result, decision, blocks, text: received, settings } = call
   if (!isHandled(exec.name, settings)) return undefined
   const source = runtime.sourceOf(exec, result)
@@ -55,14 +55,14 @@ export function shorten(ctx, runtime, call, measures) {
     reserve: ID_LINE_CHARS,
     overflow,
   }
-  const keeper = keeperFor(ctx, runtime, exec)
+  const destination = destinationFor(ctx, runtime, exec)
   const reduceReceived = () =>
-    reduce({ received: output, partial: cuts.length > 0 || source.clipped || isClipped(output) }, options, keeper)
+    reduce({ received: output, partial: cuts.length > 0 || source.clipped || isClipped(output) }, options, destination)
 
   async function reduceRestored() {
     // A listener that rewrote the content may have redacted it, and the shell's files would undo that.
     const whole = !decision.content && (await restoreCuts(received, cuts, settings.spillover.maxFileBytes))
-    const restored = whole && (await reduce({ received: output, whole, partial: source.clipped }, options, keeper))
+    const restored = whole && (await reduce({ received: output, whole, partial: source.clipped }, options, destination))
     // Under a very high threshold, the whole streams can come out longer than what the shell kept.
     return restored && restored.planned.text.length <= received.length ? restored : reduceReceived()
   }

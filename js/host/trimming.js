@@ -6,8 +6,8 @@ import { emitMetrics } from '../stats/metrics.js'
 import { SHORT_CHARS } from '../trim/index.js'
 import { isText, mapText, textOf } from './blocks.js'
 import { mayRepeat, mountRestoring, shortenRepeats } from './repeats.js'
-import { shorten } from './shortening.js'
 import { tagAndRecord } from './tagging.js'
+import { trimResult } from './trim-result.js'
 
 /** @import { Settings } from '../config/index.js' */
 /** @import { Block } from './blocks.js' */
@@ -60,7 +60,7 @@ export function mountTrimming(ctx, runtime) {
       const text = textOf(blocks)
       // A short result costs so little that even looking at the settings file would show.
       settings = text.length <= SHORT_CHARS ? runtime.recentSettings() : runtime.settings()
-      const outcome = shorten(ctx, runtime, { exec, result, decision, blocks, text, settings }, measures)
+      const outcome = trimResult(ctx, runtime, { exec, result, decision, blocks, text, settings }, measures)
       const change = outcome && (await outcome)
       if (!change) return decision
       changes.set(exec, { ...change, received: text })

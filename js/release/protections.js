@@ -1,12 +1,10 @@
 // Which results may be released, and why not. Asked when the model calls, and again at release.
+import { INSTRUCTION_TOOLS } from '../history/calls.js'
 import { ARCHIVE_STUB_CHARS } from './stubs.js'
 
 /** @import { Settings } from '../config/index.js' */
 /** @import { History } from '../history/index.js' */
 /** @import { Entry } from '../history/types.js' */
-
-/** Instructions, the user's answers and plan feedback: the model must keep seeing them. */
-export const PROTECTED_TOOLS = new Set(['skill', 'ask_user_question', 'exit_plan_mode'])
 
 const ARCHIVE_REFUSALS = {
   released: { status: 'already_archived', detail: '' },
@@ -26,7 +24,7 @@ const ARCHIVE_REFUSALS = {
 export function archiveRefusal(entry, history, request, keepTurns) {
   if (entry.state === 'released' || entry.state === 'removed') return ARCHIVE_REFUSALS[entry.state]
   if (!entry.textOnly) return ARCHIVE_REFUSALS.nontext
-  if (PROTECTED_TOOLS.has(entry.tool)) return ARCHIVE_REFUSALS.kind
+  if (INSTRUCTION_TOOLS.includes(entry.tool)) return ARCHIVE_REFUSALS.kind
   if (history.checkpoint?.retained.has(entry.id)) return ARCHIVE_REFUSALS.retained
   if (request - entry.request < keepTurns) return ARCHIVE_REFUSALS.recent
   if (entry.currentChars <= ARCHIVE_STUB_CHARS + entry.status.length) return ARCHIVE_REFUSALS.small
@@ -46,7 +44,8 @@ export function checkpointRefusal(entry, request, settings, beforeFork = false) 
   if (entry.failed && !entry.superseded) return 'an error or a failed run that has not been run again'
   if (entry.chars < settings.thresholdChars) return 'too small'
   if (entry.tool === '') return 'without a known call'
-  if (PROTECTED_TOOLS.has(entry.tool) || settings.excludeTools.includes(entry.tool)) return 'from a protected tool'
+  if (INSTRUCTION_TOOLS.includes(entry.tool) || settings.excludeTools.includes(entry.tool))
+    return 'from a protected tool'
   if (entry.spilled) return 'cut by the host'
   if (entry.inherited && !beforeFork) return 'inherited from another session'
   if (request - entry.request <= settings.recentProtectionRequests) return 'too recent'

@@ -2,6 +2,7 @@
 import { DEFAULTS } from '../config/index.js'
 import { CHARS_PER_TOKEN } from '../history/context.js'
 import { idLine } from '../history/marks.js'
+import { ARCHIVE_STUB_CHARS } from '../release/stubs.js'
 import { BUCKETS, membersOf } from './counts.js'
 import { ITEMS } from './meter.js'
 
@@ -11,8 +12,6 @@ import { ITEMS } from './meter.js'
 const VERSION = 1
 const MIN_SAMPLES = 3
 const ID_LINE_CHARS = idLine('a1b2c3d4').length
-/** A heading, a path and 120 characters of the first line; used until a real stub has been measured. */
-const TYPICAL_STUB_CHARS = 300
 /** From here on the extra requests are likely to cost more than the trimming saves. */
 const HIGH_RECALL_RATE = 0.25
 const MAX_TOOLS = 8
@@ -97,7 +96,7 @@ export function buildReport(counts, unreadableSessions = 0, { missToHitPrice } =
   const recalledChars = read('recall.chars')
   const savedChars = trimmedChars + releasedChars - recalledChars
   const released = read('release.archive') + read('release.checkpoint') + read('release.auto')
-  const buckets = bucketRows(read, ratio(read('release.stubChars'), released) ?? TYPICAL_STUB_CHARS)
+  const buckets = bucketRows(read, ratio(read('release.stubChars'), released) ?? ARCHIVE_STUB_CHARS)
   const usage = pick(read, 'usage', 'requests', 'inputTokens', 'cacheReadTokens', 'outputTokens')
   return {
     version: VERSION,

@@ -5,7 +5,7 @@ import { cleanOnly, plan, untouched } from './index.js'
 
 /** @import { Output } from './output.js' */
 /**
- * @typedef {object} Keeper where one session's originals go
+ * @typedef {object} Destination where one session's originals go
  * @property {import('../store/originals.js').Store} store
  * @property {string} sessionId
  * @property {(where: string, error: unknown) => void} onFault
@@ -17,19 +17,19 @@ import { cleanOnly, plan, untouched } from './index.js'
 /** @typedef {{ planned: ReturnType<typeof plan>, saving: Saving, originalChars: number, id?: string, hash?: string }} Reduced */
 
 /** @type {Saving} */
-const NOT_SAVED = { spillover: 'none', cleanup: false, cleanupDeleted: 0 }
+export const NOT_SAVED = { spillover: 'none', cleanup: false, cleanupDeleted: 0 }
 
 /**
  * Gives an original its id, and tries the preferred store, then the other. Undefined where it was not saved.
- * @param {Keeper} keeper
+ * @param {Destination} destination
  * @param {{ text: string, bytes: Buffer, hash: string }} original
  * @param {PlanOptions['settings']['spillover']} limits
  * @returns {Promise<{ id: string, saving: Saving, locator: string, hint?: string } | undefined>}
  */
-export async function saveOriginal(keeper, { text, bytes, hash }, { store: preferred, maxFileBytes }) {
+export async function saveOriginal(destination, { text, bytes, hash }, { store: preferred, maxFileBytes }) {
   if (bytes.length > maxFileBytes) return undefined
-  const { store, sessionId, saveToHost, onFault } = keeper
-  const id = (await keeper.idFor?.(hash)) ?? hash.slice(0, ID_CHARS)
+  const { store, sessionId, saveToHost, onFault } = destination
+  const id = (await destination.idFor?.(hash)) ?? hash.slice(0, ID_CHARS)
   for (const spillover of /** @type {const} */ ([preferred, preferred === 'local' ? 'host' : 'local'])) {
     try {
       if (spillover === 'local') {
@@ -51,10 +51,10 @@ export async function saveOriginal(keeper, { text, bytes, hash }, { store: prefe
  * @param {{ received: Output, whole?: { restored: Output, withNotices: Output }, partial?: boolean }} source
  *   `whole` has the streams that the shell cut, restored; `partial` says that they could not be
  * @param {PlanOptions} options
- * @param {Keeper} keeper
+ * @param {Destination} destination
  * @returns {Reduced | Promise<Reduced>}
  */
-export function reduce({ received, whole, partial }, options, keeper) {
+export function reduce({ received, whole, partial }, options, destination) {
   const { spillover } = options.settings
   const planUnsaved = () => plan(whole?.withNotices ?? received, options)
   const output = whole?.restored ?? received
@@ -71,9 +71,9 @@ export function reduce({ received, whole, partial }, options, keeper) {
     return encoded
   }
   /** @type {(id: string, locator: string, hint?: string) => any} */
-  const wording = (id, locator, hint) => ({ id: keeper.idFor && id, locator, hint, partial })
+  const wording = (id, locator, hint) => ({ id: destination.idFor && id, locator, hint, partial })
   const likelyId = () => encode().hash.slice(0, ID_CHARS)
-  const likelyPath = () => keeper.store.pathOf(keeper.sessionId, likelyId())
+  const likelyPath = () => destination.store.pathOf(destination.sessionId, likelyId())
   const planned = plan(output, { saved: () => wording(likelyId(), likelyPath()), ...options })
   if (planned.needsSaving) return saveAndConfirm()
   // What is dropped with no copy of ours is still in the shell's files, so their names stay.
@@ -83,7 +83,7 @@ export function reduce({ received, whole, partial }, options, keeper) {
   async function saveAndConfirm() {
     const { bytes, hash } = encode()
     const expected = likelyPath()
-    const saved = await saveOriginal(keeper, { text, bytes, hash }, spillover)
+    const saved = await saveOriginal(destination, { text, bytes, hash }, spillover)
     if (saved) {
       const { id, locator, hint, saving } = saved
       const confirmed = locator === expected ? planned : plan(output, { ...options, saved: wording(id, locator, hint) })
