@@ -1,7 +1,10 @@
 //! Lines and segments cover the text in order, and each place lies within its segment. `PITH_RULES` names the rule list as JSON.
 #![no_main]
 
-use dsh_pith::{rules::RuleSet, segment::{Scan, scan}};
+use dsh_pith::{
+    rules::RuleSet,
+    segment::{Scan, scan},
+};
 use std::cell::RefCell;
 
 thread_local! {
