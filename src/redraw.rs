@@ -2,48 +2,49 @@
 //! of messages and columns, so a state goes only where it was erased, or a neighbour is evidently the same display.
 
 use crate::unit::Unit;
-use std::ops::Range;
 
 /// Fewer states than this may be values that happen to look alike.
 const MANY_STATES: usize = 5;
 
-/// Rewrites, in place, each line in which a carriage return is followed by a unit that `follows` takes. `keep` gets
-/// the line and its states, and leaves those that stay. Returns the new length.
-fn rewrite<U: Unit>(text: &mut [U], follows: impl Fn(U) -> bool, keep: impl Fn(&[U], &mut Vec<Range<usize>>)) -> usize {
+/// Rewrites, in place, each line in which a carriage return is followed by a unit that `follows` takes. A state stays
+/// if it `counts`, unless the line's `judge` finds that the next such state replaces it. Returns the new length.
+fn rewrite<U: Unit, IsReplaced: FnMut(&[U], &[U]) -> bool>(
+    text: &mut [U],
+    follows: impl Fn(U) -> bool,
+    counts: impl Fn(&[U]) -> bool,
+    judge: impl Fn(&[U]) -> IsReplaced,
+) -> usize {
     let (feed, back) = (U::from(b'\n'), U::from(b'\r'));
-    let (mut read, mut write, mut states) = (0, 0, Vec::new());
+    let (mut read, mut write) = (0, 0);
+    let mut keep = |text: &mut [U], from: usize, to: usize| {
+        text.copy_within(from..to, write);
+        write += to - from;
+    };
     while let Some(found) = U::find_pair(&text[read..], |one, next| (one == back) & follows(next)) {
         let start = text[read..read + found].iter().rposition(|&unit| unit == feed).map_or(read, |at| read + at + 1);
         let mut end = U::find(&text[start..], b'\n').map_or(text.len(), |at| start + at);
         end -= usize::from(text[end - 1] == back);
-        states.clear();
-        states.extend(text[start..end].split(|&unit| unit == back).scan(start, |at, state| {
-            *at += state.len() + 1;
-            Some(*at - state.len() - 1..*at - 1)
-        }));
-        keep(text, &mut states);
-        // Each state but the last takes its carriage return along.
-        let kept = states.iter().enumerate().map(|(at, one)| one.start..one.end + usize::from(at + 1 < states.len()));
-        for part in std::iter::once(read..start).chain(kept) {
-            text.copy_within(part.clone(), write);
-            write += part.len();
+        let mut is_replaced = judge(&text[start..end]);
+        keep(text, read, start);
+        let (mut from, mut held) = (start, None);
+        while from <= end {
+            let to = text[from..end].iter().position(|&unit| unit == back).map_or(end, |at| from + at);
+            if counts(&text[from..to])
+                && let Some(before) = held.replace(from..to)
+                && !is_replaced(&text[before.clone()], &text[from..to])
+            {
+                // With its carriage return.
+                keep(text, before.start, before.end + 1);
+            }
+            from = to + 1;
+        }
+        if let Some(last) = held {
+            keep(text, last.start, last.end);
         }
         read = end;
     }
-    text.copy_within(read.., write);
-    write + text.len() - read
-}
-
-/// Removes the states for which `is_replaced` holds, given the next.
-fn drop_replaced(states: &mut Vec<Range<usize>>, mut is_replaced: impl FnMut(Range<usize>, Range<usize>) -> bool) {
-    let mut kept = 0;
-    for at in 0..states.len() {
-        if !states.get(at + 1).is_some_and(|next| is_replaced(states[at].clone(), next.clone())) {
-            states[kept] = states[at].clone();
-            kept += 1;
-        }
-    }
-    states.truncate(kept);
+    keep(text, read, text.len());
+    write
 }
 
 /// Removes each state that an erase sequence follows.
@@ -53,7 +54,7 @@ pub fn drop_erased<U: Unit>(text: &mut [U]) -> usize {
             |code: &&[u8]| state.iter().map(|unit| unit.narrow()).take(code.len()).eq(code.iter().copied());
         [&b"\x1b[K"[..], b"\x1b[0K", b"\x1b[2K"].iter().any(starts_with)
     };
-    rewrite(text, |next| next == U::from(0x1b), |text, states| drop_replaced(states, |_, next| erases(&text[next])))
+    rewrite(text, |next| next == U::from(0x1b), |_| true, |_| |_: &[U], next: &[U]| erases(next))
 }
 
 fn is_digit<U: Unit>(unit: &U) -> bool {
@@ -91,16 +92,17 @@ fn is_same_display<U: Unit>(state: &[U], next: &[U], is_one_of_many: bool) -> bo
 
 /// Removes blank states, and each state of a progress display that something was written over.
 pub fn drop_redrawn<U: Unit>(text: &mut [U]) -> usize {
-    let keep = |text: &[U], states: &mut Vec<Range<usize>>| {
-        states.retain(|state| text[state.clone()].iter().any(|&unit| unit != U::from(b' ')));
-        let is_one_of_many = states.len() >= MANY_STATES;
+    let is_written = |state: &[U]| state.iter().any(|&unit| unit != U::from(b' '));
+    let judge = |line: &[U]| {
+        let mut states = line.split(|&unit| unit == U::from(b'\r')).filter(|state| is_written(state));
+        let is_one_of_many = states.nth(MANY_STATES - 1).is_some();
         let mut follows_its_like = false;
-        drop_replaced(states, |state, next| {
-            let is_like_next = is_same_display(&text[state], &text[next], is_one_of_many);
+        move |state: &[U], next: &[U]| {
+            let is_like_next = is_same_display(state, next, is_one_of_many);
             std::mem::replace(&mut follows_its_like, is_like_next) || is_like_next
-        });
+        }
     };
-    rewrite(text, |next| next != U::from(b'\n'), keep)
+    rewrite(text, |next| next != U::from(b'\n'), is_written, judge)
 }
 
 #[cfg(test)]

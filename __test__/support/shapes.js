@@ -17,6 +17,7 @@ export const SHAPES = {
   'one Chinese line': { make: repeated('合计 total ') },
   'only newlines': { make: repeated('\n') },
   'only \\r': { make: repeated('\r') },
+  'redrawn states': { make: repeated('1%\r') },
   'short lines': { make: repeated('a\nb\n') },
   'unterminated escapes': { make: repeated('\x1b]0;title\x1b[1;') },
   'open brackets': { make: repeated('[') },
