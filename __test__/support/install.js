@@ -1,4 +1,4 @@
-// Installs real DSH releases, and the Node and pnpm that they need, under .cache/ on first use.
+// Installs real DSH releases, and the Node and pnpm that they need, on first use.
 import { execFileSync, execSync } from 'node:child_process'
 import {
   existsSync,
@@ -10,13 +10,16 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs'
+import { homedir } from 'node:os'
 import { basename, delimiter, dirname, join } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import { executableIn, unpack } from './wheel.js'
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url)).replace(/[\\/]$/, '')
-const TOOLS = join(ROOT, '.cache', 'tools')
-const HOST = join(ROOT, '.cache', 'host')
+/** DSH runs its own programs in its sandbox, which hides /tmp. */
+const CACHE = ROOT.startsWith('/tmp/') ? join(homedir(), '.cache', 'dsh-pith') : join(ROOT, '.cache')
+const TOOLS = join(CACHE, 'tools')
+const HOST = join(CACHE, 'host')
 
 export const NODE = join(TOOLS, 'node_modules', 'node', 'bin', process.platform === 'win32' ? 'node.exe' : 'node')
 export const PYTHON = process.platform === 'win32' ? 'python' : 'python3'
@@ -70,7 +73,7 @@ function installFromNpm() {
 }
 
 function installFromWheel(version) {
-  const path = join(ROOT, '.cache', `host-${version}`)
+  const path = join(CACHE, `host-${version}`)
   const requirement = `deepseek-harness-runtime-bin==${version}`
   install(path, JSON.stringify(requirement), 'Python 3.10 or later with pip, and PyPI', (folder) => {
     const pip = ['-m', 'pip', 'install', '--no-deps', '--only-binary=:all:', '--target', join(folder, 'wheel')]
