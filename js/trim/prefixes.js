@@ -16,11 +16,16 @@ const EXTENSION = /(?<=\.[A-Za-z]\w{0,9})/.source
 const FILE = `(?=(${PATH}(?=:\\d+:)|${PATH}(?=-\\d+-)${EXTENSION}))`
 const HIT = new RegExp(FILE, 'y')
 const HITS = new RegExp(`^${FILE}(?:\\1(?::\\d+:|-\\d+-).*\\r?\\n){2,500}`, 'gm')
-const UNNUMBERED_HITS = new RegExp(`^(?=(${PATH}(?=:)${EXTENSION}))(?:\\1:(?!\\d+:).*\\r?\\n){2,500}`, 'gm')
+/** These two turn most lines away before a pattern tries each way to part them. */
+const [NOT_NUMBERED, NO_COLON] = [/(?=[^\s:]*:(?!\d+:))/.source, /(?=(?:[A-Z]:)?[^:\r\n]*\r?\n)/.source]
+const UNNUMBERED_HITS = new RegExp(
+  `^${NOT_NUMBERED}(?=(${PATH}(?=:)${EXTENSION}))(?:\\1:(?!\\d+:).*\\r?\\n){2,500}`,
+  'gm',
+)
 /** The deepest folder that three paths share. Its heading comes again before the reader has lost sight of it. */
 const FOLDER = /([A-Z]:\\[^:\t\r\n]{0,260}\\|[^\s:]{1,260}[/\\](?=\S{1,260}\r?\n))/.source
 const BELOW_FOLDER = /[^\s:][^:\t\r\n]{0,260}\r?\n/.source
-const PATHS = new RegExp(`^${FOLDER}${BELOW_FOLDER}(?:\\1${BELOW_FOLDER}){2,49}`, 'gm')
+const PATHS = new RegExp(`^${NO_COLON}${FOLDER}${BELOW_FOLDER}(?:\\1${BELOW_FOLDER}){2,49}`, 'gm')
 const STAMP = /((?:[^\t\n]{0,200}\t){2})?\ufeff?(\d{4}-\d\d-\d\dT)(\d\d:\d\d:\d\d\.\d{7}Z ?)/.source
 const [STAMPED, STAMPED_LINES] = [new RegExp(STAMP, 'y'), new RegExp(`^${STAMP}`, 'gm')]
 
