@@ -153,3 +153,11 @@ test('a carriage return inside a message or a column costs no text', () => {
     assert.equal(shown(text, './x'), text)
   assert.equal(shown('Working\r\x1b[Kget 5%\rget 80%\rerror: gone\n', './x'), 'error: gone\n')
 })
+
+test('a diff loses the same lines whichever way they end', () => {
+  const diff = 'diff --git a/a b/a\nindex 4faec2f..4c9eb14 100644\n--- a/a\n+++ b/a\n@@ -1 +1 @@\n-one\n+two\n'
+  for (const end of ['\n', '\r\n']) {
+    const { text } = trim(diff.replaceAll('\n', end), { command: 'git diff' })
+    assert.equal(text, diff.replace(/index .*\n/, '').replaceAll('\n', end))
+  }
+})

@@ -1,7 +1,7 @@
 // What Git's output loses at any size, with no marker: a diff its `index` lines, and a clean status its line breaks.
 
 const INDEX_LINE =
-  /^(diff --(?:git|cc) .*\n(?:(?:old|new|deleted|similarity|dissimilarity|rename|copy) .*\n)*)index [\da-f,]+\.\.[\da-f]+(?: \d+)?\n/gm
+  /^(diff --(?:git|cc) .*\r?\n(?:(?:old|new|deleted|similarity|dissimilarity|rename|copy) .*\r?\n)*)index [\da-f,]+\.\.[\da-f]+(?: \d+)?\r?\n/gm
 const CLEAN_STATUS =
   /^(On branch \S+)\r?\n(?:Your branch is (.+)\.\r?\n(?: {2}\(use .*\r?\n)?\r?\n)?(nothing to commit, working tree clean(?:\r?\n)?)$/
 
