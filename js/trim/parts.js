@@ -10,7 +10,7 @@ import { BY_FILE, BY_PATH, byStep, isWorthSharing } from './prefixes.js'
 import { classify } from './rules.js'
 import { Sheet } from './sheet.js'
 import { decideByContent, decideBySource, endsInFailure, ranTests } from './treatment.js'
-import { MAX_READ_CHARS, SAMPLE_CHARS, SHORT_CHARS } from './tuning.js'
+import { MAX_READ_CHARS, MAX_TIDYING, SAMPLE_CHARS, SHORT_CHARS } from './tuning.js'
 
 /** @import { Reason, Treatment } from '../../lib.js' */
 /** @import { Rule } from '../engine/kinds.js' */
@@ -90,15 +90,18 @@ function sharingOf({ piece: { roles }, body, sheet }, { settings }, keepsTimes) 
 /** @type {(part: Part, job: Job) => void} */
 function tidyUp(part, job) {
   const sharing = sharingOf(part, job, true)
+  const limit = job.limits.wholeUpTo[part.treatment]
   // Anything else that it could lose leaves a long run or long data over its limit, and goes when it is written.
-  if (part.treatment !== 'view' && !sharing && part.body.length > job.limits.wholeUpTo[part.treatment]) return
-  let tidy = tidied(part, job, part.body.text)
+  if (part.treatment !== 'view' && !sharing && part.body.length > limit) return
+  // No more is read than could come to fit; past that, the start tells whether sharing is worth it.
+  const text = part.body.text.slice(0, Math.max(SAMPLE_CHARS, limit * MAX_TIDYING))
+  let tidy = tidied(part, job, text)
   const shared = sharing?.rewrite(tidy)
   if (shared !== undefined && isWorthSharing(tidy, shared)) {
     part.sharing = sharingOf(part, job, true)
     tidy = shared
   }
-  if (tidy.length < part.body.length) part.tidy = tidy
+  if (text.length === part.body.length && tidy.length < text.length) part.tidy = tidy
 }
 
 /** @type {(piece: Piece, decision: Decision, sheet: Sheet | undefined, job: Job) => Part} */

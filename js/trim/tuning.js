@@ -26,6 +26,8 @@ export const MIN_GAP_CHARS = 100
 export const MARKER_CHARS = 44
 /** Saying shared prefixes once changes a familiar format, so it has to save this much, and this share. */
 export const MIN_GROUPING = { chars: 400, share: 0.05 }
+/** Shared prefixes and git's headers are never taken to shrink a text by more than this factor. */
+export const MAX_TIDYING = 20
 
 // Folds.
 
