@@ -90,12 +90,7 @@ pub fn clean<U: Unit>(text: &mut [U]) -> (usize, usize) {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    fn through(step: fn(&mut [u16]) -> usize, text: &str) -> String {
-        let mut units: Vec<u16> = text.encode_utf16().collect();
-        let length = step(&mut units);
-        String::from_utf16(&units[..length]).unwrap()
-    }
+    use crate::unit::through;
 
     #[test]
     fn a_link_keeps_its_text() {

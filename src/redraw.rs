@@ -108,12 +108,7 @@ pub fn drop_redrawn<U: Unit>(text: &mut [U]) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    fn through(step: fn(&mut [u16]) -> usize, text: &str) -> String {
-        let mut units: Vec<u16> = text.encode_utf16().collect();
-        let length = step(&mut units);
-        String::from_utf16(&units[..length]).unwrap()
-    }
+    use crate::unit::through;
 
     #[test]
     fn a_progress_display_keeps_its_last_state_and_its_ending() {

@@ -84,6 +84,14 @@ pub fn lines<U: Unit>(text: &[U]) -> impl Iterator<Item = (usize, &[U])> {
     })
 }
 
+/// What a step that works in place leaves of a text.
+#[cfg(test)]
+pub fn through(step: fn(&mut [u16]) -> usize, text: &str) -> String {
+    let mut units: Vec<u16> = text.encode_utf16().collect();
+    let length = step(&mut units);
+    String::from_utf16(&units[..length]).unwrap()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -4,6 +4,7 @@
 export const ARCHIVE_TOOL = 'context_archive'
 export const CHECKPOINT_TOOL = 'context_checkpoint'
 export const RECALL_TOOL = 'context_recall'
+export const OWN_TOOLS = [RECALL_TOOL, ARCHIVE_TOOL, CHECKPOINT_TOOL]
 
 /** An id is this much of a digest, unless that would clash. */
 export const ID_CHARS = 8

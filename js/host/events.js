@@ -2,7 +2,7 @@
 // Each shape is told by its own fields, since they did not all change in one release.
 import { CHARS_PER_TOKEN } from '../history/context.js'
 import { isText, textOf } from './blocks.js'
-import { beforeSpillNotice, isClipped, isSpilled, readOutput, splitStatus } from './output.js'
+import { beforeSpillNotice, isClipped, isSpilled, readOutput } from './output.js'
 
 /** @import { HistoryEvent } from '../history/types.js' */
 
@@ -51,8 +51,8 @@ function placement(event, blocks) {
 function readResult(event) {
   const { toolCallId, content, isError = false } = resultOf(event.data.message)
   const text = textOf(content)
-  const shown = beforeSpillNotice(text)
-  const { status, failed, running } = splitStatus(shown)
+  const output = readOutput(beforeSpillNotice(text))
+  const { status, failed, running } = output
   const ending = { status, failed: isError || failed, running: running && !isError }
   return {
     type: 'result',
@@ -62,7 +62,7 @@ function readResult(event) {
     text,
     textOnly: content.every(isText),
     spilled: isSpilled(text),
-    clipped: isClipped(readOutput(shown)),
+    clipped: isClipped(output),
   }
 }
 

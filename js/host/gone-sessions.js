@@ -5,6 +5,7 @@ import { ID_CHARS } from '../history/marks.js'
 import { listCounterFiles, readCounters, rootTag } from '../stats/counter-files.js'
 import { readRetired, retire } from '../stats/retired.js'
 import { ledgerPath, readLedger } from '../store/ledger.js'
+import { isFork } from './lineage.js'
 import { listLogs, readLog } from './stored-logs.js'
 import { createLogFolder } from './stored-sessions.js'
 
@@ -15,12 +16,6 @@ const HEADER_BYTES = 16 * 1024
 
 /** @param {string} file */
 const sessionIdOf = (file) => basename(file, '.json')
-
-/** @param {import('./stored-logs.js').StoredLog} log */
-function isFork(log) {
-  const { header } = readLog(log, HEADER_BYTES)
-  return header.isSeeded || header.seedLength > 0
-}
 
 /** Folders, not logs: one may hold a log in a form that we do not know. @param {string} root */
 const sessionFolders = (root) =>
@@ -38,7 +33,7 @@ async function inheritedIds(home, root) {
   const fold = createLogFolder(home, logs)
   /** @type {Set<string>} */
   const ids = new Set()
-  for (const log of logs.filter(isFork)) {
+  for (const log of logs.filter((each) => isFork(readLog(each, HEADER_BYTES).header))) {
     const { entries } = (await fold(log, () => {})).history
     for (const { id, inherited } of entries) if (inherited) ids.add(id.slice(0, ID_CHARS))
   }

@@ -15,7 +15,7 @@ export const sessionIdOf = (session) => /** @type {string} */ (session?.header.i
 const headerOf = (listed) => listed.header ?? listed
 
 /** A plain subagent has a parent too, but starts empty. Format 0 marks a fork with `seedLength`, later ones with `isSeeded`. */
-const isFork = (/** @type {any} */ header) => header.isSeeded || header.seedLength > 0
+export const isFork = (/** @type {any} */ header) => header.isSeeded || header.seedLength > 0
 
 /**
  * The sessions that saved the originals of a fork's inherited results, by what their ledgers say they delivered.

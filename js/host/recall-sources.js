@@ -1,7 +1,7 @@
 // Where recall finds a session's results: the store, then the archive, then the session's log.
 import { digest } from '../engine/index.js'
 import { argumentsOf, commandOf, READ_TOOL } from '../history/calls.js'
-import { ARCHIVE_TOOL, CHECKPOINT_TOOL, RECALL_TOOL } from '../history/marks.js'
+import { OWN_TOOLS } from '../history/marks.js'
 import { nameOf } from '../release/stubs.js'
 import { cleanOnly } from '../trim/index.js'
 import { fileLinesOf } from './file-lines.js'
@@ -12,7 +12,6 @@ import { originOf } from './tools.js'
 const ESCAPE = 0x1b
 const RETURN = 0x0d
 const MAX_TYPOS = 2
-const OWN_TOOLS = [ARCHIVE_TOOL, CHECKPOINT_TOOL, RECALL_TOOL]
 
 /** @import { Entry } from '../history/types.js' */
 /** @import { Text } from '../store/lines.js' */

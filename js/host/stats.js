@@ -1,7 +1,7 @@
 // Joins js/stats/ to the host: counts live sessions, writes their counters, and offers `/pith` and the endpoints.
 import { stat } from 'node:fs/promises'
 import { join } from 'node:path'
-import { ARCHIVE_TOOL, CHECKPOINT_TOOL, RECALL_TOOL } from '../history/marks.js'
+import { OWN_TOOLS } from '../history/marks.js'
 import { counterFileOf, counterPath, rootTag } from '../stats/counter-files.js'
 import { buildReport } from '../stats/report.js'
 import { tallyOf } from '../stats/tally.js'
@@ -19,7 +19,7 @@ const SWEEP_EVERY_MS = 24 * 3600_000
 
 /** What our tools add to each of an agent's requests. @param {any} ctx @param {any} agent */
 export function schemaChars(ctx, agent) {
-  const tools = [RECALL_TOOL, ARCHIVE_TOOL, CHECKPOINT_TOOL].flatMap((name) => ctx.tools.get(name, agent) ?? [])
+  const tools = OWN_TOOLS.flatMap((name) => ctx.tools.get(name, agent) ?? [])
   return JSON.stringify(tools.map(({ name, description, parameters }) => ({ name, description, parameters }))).length
 }
 

@@ -1,5 +1,6 @@
 // What DSH's tools return, by their names.
 import { INSTRUCTION_TOOLS } from '../history/calls.js'
+import { OWN_TOOLS } from '../history/marks.js'
 
 /** @import { Settings } from '../config/index.js' */
 
@@ -12,7 +13,6 @@ export const SHELL_TOOLS = ['bash', 'pwsh']
 export const RECEIPT_TOOLS = ['read_image', 'create_goal', 'get_goal', 'update_goal', 'todo_write']
 const EXACT_TOOLS = ['read', 'str_replace_editor', 'grep', 'glob']
 const REPORT_TOOLS = ['subagent', 'subagent_fork', 'workflow', 'ralph']
-const OWN_TOOLS = ['context_recall', 'context_archive', 'context_checkpoint']
 const PROTECTED = new Set([...INSTRUCTION_TOOLS, ...RECEIPT_TOOLS, ...EXACT_TOOLS, ...REPORT_TOOLS, ...OWN_TOOLS])
 
 const PAGE_TOOL = /^(?:web$|fetch$|(?:web|mcp)[_.-])/

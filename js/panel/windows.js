@@ -2,6 +2,7 @@
 // Places are offsets in its bytes, which lets a window start inside a very long line.
 import { search } from '../engine/index.js'
 import { countBreaks, lineStart, skipLines, snapByte } from '../store/lines.js'
+import { asPattern } from '../store/patterns.js'
 
 /** @typedef {{ lines: number, bytes: number }} Size */
 
@@ -66,7 +67,7 @@ export function windowFor(bytes, { from, before, near, line }) {
  * @param {Buffer} bytes @param {string} text
  */
 export function placesOf(bytes, text) {
-  const pattern = text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+  const pattern = asPattern(text)
   const { total, hits } = search(bytes, `(?i)${pattern}`, MAX_HITS + 1)
   const places = []
   for (const { start, end } of hits) {

@@ -1,10 +1,10 @@
 // Decides which results get an id line as they arrive.
 
 import { INSTRUCTION_TOOLS } from '../history/calls.js'
-import { ARCHIVE_TOOL, CHECKPOINT_TOOL, RECALL_TOOL } from '../history/marks.js'
+import { OWN_TOOLS } from '../history/marks.js'
 
 /** A second id on a recalled page or a receipt would only confuse. */
-const UNTAGGED_TOOLS = new Set([...INSTRUCTION_TOOLS, ARCHIVE_TOOL, CHECKPOINT_TOOL, RECALL_TOOL])
+const UNTAGGED_TOOLS = new Set([...INSTRUCTION_TOOLS, ...OWN_TOOLS])
 
 /**
  * @param {{ tool: string, chars: number }} result a text-only result that did not pass as JSON

@@ -8,6 +8,8 @@ import { CHARS_PER_TOKEN } from '../history/context.js'
 
 /** A tail this short costs next to nothing to read again. */
 const TRIVIAL_TAIL_TOKENS = 8000
+/** What a token of output costs, in uncached tokens of input, at DeepSeek Flash's prices. */
+export const OUTPUT_TO_MISS_PRICE = 4
 
 /** How many more requests a session can count on. @param {History} history @param {ReleaseSettings} settings */
 export const horizonOf = ({ requests }, { paybackRequests }) => Math.min(paybackRequests, requests / 2)

@@ -2,7 +2,7 @@
 import { CHARS_PER_TOKEN } from '../history/context.js'
 import { ARCHIVE_TOOL, CHECKPOINT_TOOL } from '../history/marks.js'
 import { deadestFirst, idleResults, RECENT_MESSAGES } from './idle.js'
-import { cutsOf, hasNoCache, horizonOf, requestsToPayBack } from './payback.js'
+import { cutsOf, hasNoCache, horizonOf, OUTPUT_TO_MISS_PRICE, requestsToPayBack } from './payback.js'
 import { checkpointRefusal } from './protections.js'
 import { MAX_IDS } from './schemas.js'
 import { listed, savedChars } from './stubs.js'
@@ -12,7 +12,6 @@ import { listed, savedChars } from './stubs.js'
 /** @import { Entry, Kind } from '../history/types.js' */
 
 const MAX_BACKOFF = 8
-const OUTPUT_TO_MISS_PRICE = 4
 /** In tokens, once and for each result: what the model writes in answer, and what the reminder and the receipts add. */
 const EXCHANGE = {
   archive: { written: { base: 40, each: 8 }, read: { base: 100, each: 35 } },

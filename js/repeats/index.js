@@ -71,8 +71,7 @@ export function sayOnce(memory, arrival, settings) {
  * @returns {Generator<{ entry: Entry, markers: string[], whole: string }>}
  */
 export function* orphans(memory) {
-  const { entries, requests } = memory.history
-  for (const entry of entries.slice(entries.findLastIndex(({ request }) => request < requests) + 1)) {
+  for (const entry of memory.history.entriesOfLast(1)) {
     const layout = layoutOf(entry)
     const known = layout?.gaps.length && memory.history.holds(entry) && memory.resultOf(entry)
     if (!known) continue

@@ -2,6 +2,7 @@
 import { DEFAULTS } from '../config/index.js'
 import { CHARS_PER_TOKEN } from '../history/context.js'
 import { idLine } from '../history/marks.js'
+import { OUTPUT_TO_MISS_PRICE } from '../release/payback.js'
 import { ARCHIVE_STUB_CHARS } from '../release/stubs.js'
 import { BUCKETS, membersOf } from './counts.js'
 import { ITEMS } from './meter.js'
@@ -15,8 +16,6 @@ const ID_LINE_CHARS = idLine('a1b2c3d4').length
 /** From here on the extra requests are likely to cost more than the trimming saves. */
 const HIGH_RECALL_RATE = 0.25
 const MAX_TOOLS = 8
-/** What a token of output costs, in uncached tokens of input, at DeepSeek Flash's prices. */
-const OUTPUT_TO_MISS_PRICE = 4
 
 /** @type {(part: number, whole: number) => number | null} */
 const ratio = (part, whole) => (whole > 0 ? part / whole : null)

@@ -41,7 +41,7 @@ export async function whenFree(work) {
 }
 
 /** @param {unknown} error */
-export const isMissing = (error) => ['ENOENT', 'ENOTDIR'].includes(/** @type {any} */ (error)?.code)
+const isMissing = (error) => ['ENOENT', 'ENOTDIR'].includes(/** @type {any} */ (error)?.code)
 
 /** @param {unknown} error */
 export function ignoreMissing(error) {

@@ -8,6 +8,9 @@ import { MAX_PATTERN_CHARS } from '../engine/pattern.js'
  * @property {string} [needs] text that every match holds, which is quicker to look for
  */
 
+/** A pattern that matches the text itself. @param {string} text */
+export const asPattern = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+
 /** @param {string} source */
 function isValid(source) {
   try {
@@ -29,7 +32,7 @@ export function readingsOf(pattern, ignoreCase) {
   const flag = ignoreCase || written !== pattern ? '(?i)' : ''
   const readings = [
     { source: written },
-    { source: written.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), how: 'as plain text', needs: flag ? '' : written },
+    { source: asPattern(written), how: 'as plain text', needs: flag ? '' : written },
     { source: written.replaceAll('\\|', '|'), how: 'with \\| as "or"' },
   ]
     .filter(({ source }, index) => index === 0 || source !== written)
